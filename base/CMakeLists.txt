@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+tarrean_sources(sources .)
+add_library(base STATIC ${sources})
+target_include_directories(base PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(base PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,30 @@
+# Sets `result` to every C++ source under the given folders.
+function(tarrean_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Puts files inside `target`, and defines `std::span<const EmbeddedFile> tarrean::<function>()` to list them.
+# The program then runs from any directory, with no data beside it.
+function(tarrean_embed target function)
+  set(blobs "")
+  set(rows "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER "${function}_${name}" symbol)
+    # The hash makes a compiler cache see a change in the file.
+    file(SHA1 ${file} hash)
+    string(APPEND blobs
+      "asm(R\"(.pushsection .rodata\n.balign 64\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n"
+      ".popsection\n/* ${hash} */)\");\nextern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND rows "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
+    "#include <vector>\n#include \"base/embedded_file.h\"\n@blobs@namespace tarrean {
+std::span<const EmbeddedFile> @function@() {
+static const std::vector<EmbeddedFile> files{\n@rows@};\nreturn files;\n}\n}\n")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

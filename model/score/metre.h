@@ -1,0 +1,14 @@
+#pragma once
+
+namespace tarrean {
+
+/// A time signature as written: 6/8 is {6, 8}.
+struct Metre {
+  int count = 4;
+  int unit = 4;
+
+  constexpr double quarters() const { return 4.0 * count / unit; }
+  constexpr bool operator==(const Metre&) const = default;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "model/score/score.h"
+
+namespace tarrean {
+
+/// Whether the name ends like a MIDI, ABC, kern or MusicXML file, in any letter case.
+bool is_score_file(const std::filesystem::path& path);
+
+/// Every piece in the file. Throws UserError, naming the file and the cause. Any thread may call it.
+std::vector<Score> read_scores(const std::filesystem::path& path);
+
+}  // namespace tarrean

@@ -1,0 +1,22 @@
+add_library(test_main STATIC main.cpp)
+target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Test code gains nothing from the optimiser, and builds in half the time without it.
+target_compile_options(test_main PUBLIC -O0)
+target_link_libraries(test_main PUBLIC base)
+
+# Makes the program test-<folder> from the calling folder's sources. It runs in the repository's root, and
+# finds the built programs in $TARREAN_BUILD.
+function(tarrean_suite)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(test-${name} ${sources})
+  target_link_libraries(test-${name} PRIVATE test_main ${ARGN})
+  add_test(NAME ${name} COMMAND test-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TARREAN_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
