@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "base/time.h"
+
+namespace tarrean {
+
+struct BeatSettings {
+  /// Quarter notes a minute. Events that come slower or faster are folded in by doubles and halves.
+  double slowest = 60;
+  double fastest = 200;
+  /// How long the output takes to sound. The beat is played this much before the event.
+  Duration latency{};
+  /// Events a minute to draw the player toward, by playing at most `lead` faster or slower than they go.
+  std::optional<double> target;
+  double lead = 0.02;
+};
+
+/// Locks the music's tempo and phase to steps or heartbeats. It is handed all its times.
+class BeatFollower {
+ public:
+  explicit BeatFollower(const BeatSettings& settings = {}) : settings_(settings) {}
+
+  /// An event that happened at `time` and that its detector announced at `known_at`.
+  void hear(Instant time, Instant known_at);
+
+  /// The quarter notes a minute to play from `now`, when the music stands at `quarters`. Call it every
+  /// 10 ms or so and apply it as it is. Empty until the events have shown a pulse; when they stop, it coasts.
+  std::optional<double> tempo(Instant now, double quarters);
+
+ private:
+  BeatSettings settings_;
+  std::optional<double> last_;
+  double beat_ = 0, period_ = 0;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sensors/detect/detector.h"
+
+namespace tarrean {
+
+/// One for each kind, in the file of the same name. Others call `make_detector`.
+std::unique_ptr<Detector> make_heart_rate_detector();
+std::unique_ptr<Detector> make_rr_detector();
+std::unique_ptr<Detector> make_ecg_detector();
+std::unique_ptr<Detector> make_ppg_detector();
+std::unique_ptr<Detector> make_accel_detector();
+std::unique_ptr<Detector> make_eda_detector();
+std::unique_ptr<Detector> make_breath_detector();
+std::unique_ptr<Detector> make_value_detector();
+
+}  // namespace tarrean
