@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "model/score/score.h"
@@ -12,5 +13,8 @@ bool is_score_file(const std::filesystem::path& path);
 
 /// Every piece in the file. Throws UserError, naming the file and the cause. Any thread may call it.
 std::vector<Score> read_scores(const std::filesystem::path& path);
+
+/// The same for a file already in memory. The ending of `name` chooses the format.
+std::vector<Score> parse_scores(std::string_view bytes, const std::filesystem::path& name);
 
 }  // namespace tarrean

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/user_error.h"
+#include "model/score/metre.h"
+
+namespace tarrean {
+
+/// Of a score file, and of the score inside an .mxl file once unzipped.
+inline constexpr std::size_t most_score_bytes = std::size_t{64} << 20;
+inline constexpr double most_score_quarters = 1'000'000;
+inline constexpr std::size_t most_score_parts = 1024;
+
+/// Counts what one file unfolds to, so that a few bytes of repeats or rests cannot fill the memory.
+class Allowance {
+ public:
+  void spend(std::size_t items) {
+    if (items > left_) throw UserError("more than the limit of {} notes, bars and marks; split it", most);
+    left_ -= items;
+  }
+
+ private:
+  static constexpr std::size_t most = 2'000'000;
+  std::size_t left_ = most;
+};
+
+inline double checked_quarters(double quarters) {
+  if (quarters >= 0 && quarters <= most_score_quarters) return quarters;
+  throw UserError("a length of {:g} quarter notes is outside 0 to {}", quarters, most_score_quarters);
+}
+
+inline Metre checked_metre(double count, double unit) {
+  if (count >= 1 && count <= 1024 && unit >= 1 && unit <= 1024) return {int(count), int(unit)};
+  throw UserError("the metre {:g}/{:g} needs two numbers from 1 to 1024", count, unit);
+}
+
+inline int checked_pitch(double pitch) {
+  if (pitch >= 0 && pitch <= 127) return int(pitch);
+  throw UserError("pitch {:g} is outside MIDI's 0 to 127; check the note's octave", pitch);
+}
+
+inline void check_parts(std::size_t count) {
+  if (count > most_score_parts) throw UserError("more than the limit of {} parts", most_score_parts);
+}
+
+}  // namespace tarrean
