@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(sensor_libraries REQUIRED IMPORTED_TARGET liblo libserialport kissfft-float sdbus-c++)
 find_library(csv_library csv REQUIRED)
@@ -8,4 +8,4 @@ add_library(sensors STATIC ${sources})
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/profiles/*.toml)
 tarrean_embed(sensors shipped_profile_files ${profiles})
 target_link_libraries(sensors PUBLIC base
-  PRIVATE Boost::headers tomlplusplus::tomlplusplus PkgConfig::sensor_libraries ${csv_library})
+  PRIVATE Boost::json tomlplusplus::tomlplusplus PkgConfig::sensor_libraries ${csv_library})

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sensors/recording/table_head.h"
+#include "sensors/signal.h"
+
+namespace tarrean {
+
+/// Whether the rows are packets from an EmotiBit's card: milliseconds, packet number, count of values, a tag
+/// of two letters, version, reliability, and then the values.
+bool is_emotibit_log(const TableHead& head);
+
+/// `tags` picks channels, such as "PI"; when empty, those that suit `kind`. Throws UserError.
+std::vector<Sample> read_emotibit_log(std::string_view text, Kind kind, std::span<const std::string> tags);
+
+}  // namespace tarrean

@@ -1,0 +1,58 @@
+#include "sensors/recording/recording_writer.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/user_error.h"
+#include "sensors/recording/read_recording.h"
+
+namespace tarrean {
+
+RecordingWriter::RecordingWriter(const std::filesystem::path& path)
+    : path_(path), file_(std::fopen(path.c_str(), "wbe"), std::fclose) {
+  if (!file_) throw UserError("{}: cannot write: {}", path.string(), std::strerror(errno));
+  std::setvbuf(file_.get(), nullptr, _IONBF, 0);
+  waiting_ = fmt::format("{}\n", fmt::join(recording_columns, ","));
+  if (!flush()) throw UserError("{}", failure_);
+}
+
+RecordingWriter::~RecordingWriter() {
+  if (file_) flush();
+}
+
+bool RecordingWriter::write(const Sample& sample) {
+  constexpr std::size_t longest_row = 200, most_waiting = 1 << 16;
+  constexpr std::int64_t second = 1'000'000'000;
+  if (!failure_.empty()) return false;
+  if (samples_ == most_recording_samples ||
+      bytes_stored_ + waiting_.size() + longest_row > most_recording_bytes) {
+    if (flush()) failure_ = fmt::format("{}: the recording ends here, at its limit of size", path_.string());
+    return false;
+  }
+  ++samples_;
+  // fmt writes the shortest digits that read back as the same double.
+  fmt::format_to(std::back_inserter(waiting_), "{}.{:09},{}\n", sample.time.count() / second,
+                 sample.time.count() % second,
+                 fmt::join(std::span(sample.values).first(sample.channels), ","));
+  if (sample.time < next_flush_ && waiting_.size() < most_waiting) return true;
+  next_flush_ = sample.time + std::chrono::seconds(1);
+  return flush();
+}
+
+bool RecordingWriter::flush() {
+  if (!failure_.empty()) return false;
+  if (std::fwrite(waiting_.data(), 1, waiting_.size(), file_.get()) != waiting_.size()) {
+    failure_ = fmt::format("{}: cannot write: {}", path_.string(), std::strerror(errno));
+    // Half a row would replay as a wrong number.
+    std::error_code ignored;
+    std::filesystem::resize_file(path_, bytes_stored_, ignored);
+    return false;
+  }
+  bytes_stored_ += waiting_.size();
+  waiting_.clear();
+  return true;
+}
+
+}  // namespace tarrean

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "sensors/signal.h"
+
+namespace tarrean {
+
+/// The header of our own recordings. A row ends after its sample's last channel.
+inline constexpr std::array<std::string_view, 1 + Sample::most_channels> recording_columns{
+    "t", "channel1", "channel2", "channel3", "channel4", "channel5"};
+
+/// Stores a live input's samples as CSV, so that `read_recording` gives back exactly the same.
+class RecordingWriter {
+ public:
+  /// Creates or replaces the file; call `check_output` first. Throws UserError.
+  explicit RecordingWriter(const std::filesystem::path& path);
+  RecordingWriter(RecordingWriter&&) = default;
+  ~RecordingWriter();
+
+  /// Times must not go back, nor be negative. Whole rows reach the file with the first sample of each
+  /// second, which may block. Never throws: once the disk is full, or the file is as large as
+  /// `read_recording` takes, this returns false and stores no more.
+  bool write(const Sample& sample);
+
+  /// Writes out what is waiting, as the destructor does.
+  bool flush();
+
+  /// Why `write` or `flush` returned false.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::string waiting_;
+  std::string failure_;
+  std::size_t bytes_stored_ = 0;
+  std::size_t samples_ = 0;
+  Instant next_flush_{};
+};
+
+}  // namespace tarrean

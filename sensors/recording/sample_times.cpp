@@ -1,0 +1,152 @@
+#include "sensors/recording/sample_times.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/user_error.h"
+#include "sensors/recording/read_recording.h"
+
+namespace tarrean {
+namespace {
+
+constexpr int most_years = 10;
+constexpr double most_disorder = 1;    // seconds; phones deliver a few samples out of turn
+constexpr double latest_start = 3600;  // seconds; a later start is a date or a device's uptime
+constexpr double year_2001 = 1e9;      // seconds since 1970
+
+Instant to_instant(long double seconds) {
+  if (!(seconds <= most_years * 365.25 * 24 * 3600)) {
+    throw UserError("it lasts longer than the limit of {} years: check its times and their unit", most_years);
+  }
+  return Instant(std::llrint(seconds * 1e9L));
+}
+
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// Between times that differ; 0 if none do.
+double usual_step(std::span<const long double> times) {
+  constexpr std::size_t enough = 10'000;
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < times.size() && steps.size() < enough; ++i) {
+    if (times[i] != times[i - 1]) steps.push_back(double(std::abs(times[i] - times[i - 1])));
+  }
+  return median(std::move(steps));
+}
+
+/// Seconds between samples beyond which no sensor of the kind is of use.
+double longest_step(Kind kind) {
+  switch (kind) {
+    case Kind::ecg:
+    case Kind::ppg:
+    case Kind::accel:
+      return 0.5;
+    case Kind::breath:
+      return 1;
+    case Kind::eda:
+      return 2;
+    case Kind::rr:
+      return 30;
+    case Kind::heart_rate:
+    case Kind::value:
+      break;
+  }
+  return INFINITY;
+}
+
+/// For times whose unit is not stated: the one that makes them a date, or else gives a usable rate.
+std::optional<double> likely_unit(long double first, double step, Kind kind) {
+  constexpr std::array units{1.0, 1e-3, 1e-6, 1e-9};
+  for (const double unit : units) {
+    const bool is_date = first * unit >= year_2001 && first * unit < 4 * year_2001;
+    if (is_date && step * unit < 24 * 3600) return unit;
+  }
+  // Whole steps of 1 under a waveform may be seconds, milliseconds or row numbers.
+  if (step == 1 && longest_step(kind) <= 2) return std::nullopt;
+  // No strap sends a rate as seldom as every 100 s, but many do every 100 to 5000 ms.
+  const double longest = kind == Kind::heart_rate ? 99 : longest_step(kind);
+  for (const double unit : units) {
+    if (step * unit <= longest) return unit;
+  }
+  return std::nullopt;
+}
+
+long double unit_of(const Stamps& stamps, Kind kind) {
+  if (stamps.verbatim) return 1;
+  const double step = usual_step(stamps.times);
+  const auto unit = stamps.unit ? stamps.unit : likely_unit(stamps.times[0], step, kind);
+  if (!unit) {
+    throw UserError(
+        "its times, {} apart, have no clear unit: put one in the header, as in \"time (ms)\", or give the "
+        "samples a second with --rate (in a configuration, rate)",
+        step);
+  }
+  if ((step == 0 && stamps.times.size() > 1) || step * *unit > longest_step(kind)) {
+    throw UserError(
+        "its times step by {} s, which cannot be right for {}: put their unit in the header, as in \"t "
+        "(ms)\", or give the samples a second with --rate (in a configuration, rate)",
+        step * *unit, kind_names[std::size_t(kind)]);
+  }
+  return *unit;
+}
+
+}  // namespace
+
+void check_sample_count(std::size_t count) {
+  if (count > most_recording_samples) {
+    throw UserError("it has more than the limit of {} samples: split it", most_recording_samples);
+  }
+}
+
+void time_by_stamps(std::vector<Sample>& samples, Stamps stamps, Kind kind) {
+  auto& times = stamps.times;
+  if (times.back() < times.front() && std::ranges::is_sorted(times, std::greater())) {
+    std::ranges::reverse(times);
+    std::ranges::reverse(samples);
+  }
+  const long double unit = unit_of(stamps, kind);
+  const long double first = std::ranges::min(times);
+  const bool from_zero = stamps.clock || first < 0 || (!stamps.verbatim && first * unit > latest_start);
+  const long double origin = from_zero ? first : 0;
+  long double latest = times[0];
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    latest = std::max(latest, times[i]);
+    if (const double back = double((latest - times[i]) * unit); back > most_disorder) {
+      throw UserError("line {}: time goes back by {:.6g} s: split the file there, or sort it by time",
+                      stamps.lines[i], back);
+    }
+    samples[i].time = to_instant((times[i] - origin) * unit);
+  }
+  if (!std::ranges::is_sorted(samples, {}, &Sample::time))
+    std::ranges::stable_sort(samples, {}, &Sample::time);
+}
+
+void time_by_rate(std::vector<Sample>& samples, double rate, std::span<const long double> places) {
+  if (!(rate >= 0.001 && rate <= 100'000)) {
+    throw UserError("the rate must be from 0.001 to 100000 samples a second, not {}", rate);
+  }
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    samples[i].time = to_instant((places.empty() ? static_cast<long double>(i) : places[i]) / rate);
+  }
+}
+
+void time_by_intervals(std::vector<Sample>& samples) {
+  const auto passes_time = [](double interval) { return std::isfinite(interval) && interval > 0; };
+  std::vector<double> intervals;
+  for (const Sample& sample : samples) {
+    if (passes_time(sample.values[0])) intervals.push_back(sample.values[0]);
+  }
+  const long double unit = median(std::move(intervals)) > 10 ? 1e-3L : 1;
+  long double elapsed = 0;
+  for (Sample& sample : samples) {
+    if (passes_time(sample.values[0])) elapsed += sample.values[0];
+    sample.time = to_instant(elapsed * unit);
+  }
+}
+
+}  // namespace tarrean

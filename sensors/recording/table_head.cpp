@@ -1,0 +1,187 @@
+#include "sensors/recording/table_head.h"
+
+#include <algorithm>
+#include <exception>
+#include <functional>
+#include <span>
+
+#include "base/text.h"
+#include "base/user_error.h"
+#include "sensors/recording/csv_rows.h"
+
+namespace tarrean {
+namespace {
+
+constexpr std::size_t head_rows = 200;
+constexpr std::size_t most_columns = 1000;
+
+bool is_number(std::string_view cell) {
+  return cell_number(cell, DecimalMark::point) || cell_number(cell, DecimalMark::comma) ||
+         ClockReader().read(cell);
+}
+
+bool is_text(std::string_view cell) { return !is_number(cell) && !means_no_reading(cell); }
+
+bool has_number(const Row& row) {
+  return !is_remark(row.cells[0]) && std::ranges::any_of(row.cells, is_number);
+}
+
+bool starts_with_number(const Row& row) {
+  return is_number(*std::ranges::find_if_not(row.cells, &std::string::empty));
+}
+
+std::vector<Row> first_rows(std::string_view text, char separator) {
+  std::vector<Row> rows;
+  for (CsvRows csv(text, separator); rows.size() < head_rows && csv.next();) {
+    if (csv.cells().size() > most_columns) {
+      throw UserError("line {} has more than {} columns: put each sample on a line of its own", csv.line(),
+                      most_columns);
+    }
+    rows.push_back({csv.line(), {csv.cells().begin(), csv.cells().end()}});
+  }
+  return rows;
+}
+
+/// The one that leaves most numbers, and then least text.
+char find_separator(std::string_view text) {
+  char best = ',';
+  std::pair<long, long> best_score{0, 0};
+  std::exception_ptr failure;
+  for (const char separator : {';', '\t', ',', '|', ' '}) {
+    std::pair<long, long> score{0, 0};
+    try {
+      for (const Row& row : first_rows(text, separator)) {
+        if (!has_number(row)) continue;
+        score.first += std::ranges::count_if(row.cells, is_number);
+        score.second -= std::ranges::count_if(row.cells, is_text);
+      }
+    } catch (const UserError&) {
+      // Quotes may be out of balance only because this is the wrong separator.
+      failure = std::current_exception();
+    }
+    if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
+  }
+  if (best_score.first == 0 && failure) std::rethrow_exception(failure);
+  return best;
+}
+
+long known_names(const Row& row) {
+  return std::ranges::count_if(row.cells, [](const std::string& cell) {
+    const ColumnName name(cell);
+    return name.rank_as_time() || name.kind() || name.rank_as_axis('x') || name.rank_as(Kind::value);
+  });
+}
+
+/// Of the rows of text above the data, the one with most known names, or else the last.
+const Row* find_header(std::span<const Row> rows) {
+  constexpr int surely_data = 3;  // rows
+  const Row* header = nullptr;
+  long best = 0;
+  int numeric_rows = 0, rows_under_header = 0;
+  for (const Row& row : rows) {
+    if (has_number(row)) {
+      ++rows_under_header;
+      if (starts_with_number(row) && ++numeric_rows == surely_data) break;
+    } else if (std::ranges::any_of(row.cells, is_text)) {
+      const long known = known_names(row);
+      const bool above_data = numeric_rows == 0 && (best == 0 || rows_under_header < surely_data);
+      if (known > best || (known == best && above_data && !is_remark(row.cells[0]))) {
+        std::tie(header, best, rows_under_header) = std::tuple(&row, known, 0);
+      }
+    }
+  }
+  return header;
+}
+
+/// From a note such as "Sampling Rate (Hz): 1000" or "Sample Rate,512 hertz".
+std::optional<double> stated_rate(std::string_view text, int lines) {
+  while (lines-- > 0) {
+    const std::string line = lower_case(take_line(text));
+    for (const std::string_view label : {"sampling rate", "sample rate", "sampling frequency"}) {
+      const auto start = line.find_first_of("0123456789", line.find(label));
+      if (start == std::string::npos || line.find("khz") != std::string::npos) continue;
+      std::string number = line.substr(start, line.find_first_not_of("0123456789.,", start) - start);
+      while (number.ends_with(',')) number.pop_back();
+      return cell_number(number, DecimalMark::unknown);
+    }
+  }
+  return std::nullopt;
+}
+
+DecimalMark find_decimal_mark(std::span<const Row> rows) {
+  DecimalMark found = DecimalMark::unknown;
+  for (const Row& row : rows) {
+    for (const std::string& cell : row.cells) {
+      const DecimalMark mark = decimal_mark_of(cell);
+      if (mark == DecimalMark::unknown) continue;
+      if (found != DecimalMark::unknown && found != mark) return DecimalMark::unknown;
+      found = mark;
+    }
+  }
+  return found;
+}
+
+/// Whether "812,5" under a single name is one number, rather than a time and a value under a title.
+bool is_one_column_with_commas(const TableHead& head) {
+  const auto whole_and_fraction = [](const Row& row) {
+    return row.cells.size() == 1 ||
+           (row.cells.size() == 2 && cell_number(row.cells[0] + ',' + row.cells[1], DecimalMark::comma) &&
+            row.cells[0].find('.') == std::string::npos);
+  };
+  const std::vector<long double> first = head.numbers(0);
+  return head.separator == ',' && std::ranges::all_of(head.rows, whole_and_fraction) &&
+         std::ranges::adjacent_find(first, std::greater_equal()) != first.end();
+}
+
+TableHead read_head_with(std::string_view text, char separator) {
+  const std::vector<Row> rows = first_rows(text, separator);
+  const Row* header = find_header(rows);
+  const auto below = rows.begin() + (header ? header - rows.data() + 1 : 0);
+  const auto data = std::find_if(below, rows.end(), [&](const Row& row) {
+    return std::ranges::none_of(row.cells, is_text) || (header ? has_number(row) : starts_with_number(row));
+  });
+  if (data == rows.end()) throw UserError("no rows of numbers: it needs one sample a line, as in 0.01,512");
+
+  TableHead head{.separator = separator, .rate = stated_rate(text, data->line - 1)};
+  std::copy_if(data, rows.end(), std::back_inserter(head.rows),
+               [](const Row& row) { return !is_remark(row.cells[0]); });
+  head.mark = find_decimal_mark(head.rows);
+  std::size_t width = 0;
+  for (const Row& row : head.rows) width = std::max(width, row.cells.size());
+  if (header && header->cells.size() == 1 && width > 1) {
+    if (is_one_column_with_commas(head)) return read_head_with(text, ';');
+    header = nullptr;  // a title
+  }
+
+  head.has_header = header != nullptr;
+  head.names.resize(header ? header->cells.size() : width);
+  const Row* units = below != data && !is_remark(below->cells[0]) ? &*below : nullptr;
+  for (std::size_t i = 0; header && i < head.names.size(); ++i) {
+    const bool has_unit = units && i < units->cells.size();
+    head.names[i] = ColumnName(header->cells[i] + (has_unit ? ' ' + units->cells[i] : ""));
+  }
+  return head;
+}
+
+}  // namespace
+
+std::vector<long double> TableHead::numbers(std::size_t column) const {
+  std::vector<long double> found;
+  ClockReader clock;
+  for (const Row& row : rows) {
+    if (column >= row.cells.size()) continue;
+    const std::string& cell = row.cells[column];
+    auto number = long_cell_number(cell, mark == DecimalMark::comma ? mark : DecimalMark::point);
+    if (!number) number = clock.read(cell);
+    if (number) found.push_back(*number);
+  }
+  return found;
+}
+
+TableHead read_table_head(std::string_view text) { return read_head_with(text, find_separator(text)); }
+
+bool is_remark(std::string_view first_cell) {
+  return first_cell.starts_with("```") || (first_cell.starts_with('#') && !means_no_reading(first_cell));
+}
+
+}  // namespace tarrean
