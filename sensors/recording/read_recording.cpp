@@ -43,11 +43,8 @@ class TableReader {
     columns_ = stamps_.verbatim ? Columns{0, {1, 2, 3, 4, 5}} : choose_columns(head, kind, options.columns);
     if (head.counter_wraps_at != 0 || (options.rate && !columns_.channels.empty())) columns_.time.reset();
     if (columns_.time) {
-      // `t` is in seconds, unless it says otherwise or is a date.
-      const ColumnName& name = head.names[*columns_.time];
-      const std::vector<long double> times = head.numbers(*columns_.time);
-      const bool plain_t = name.rank_as_time() == 0 && !times.empty() && times[0] < 1e9;
-      stamps_.unit = name.unit() ? name.unit() : plain_t ? std::optional(1.0) : std::nullopt;
+      stamps_.unit = head.names[*columns_.time].unit();
+      stamps_.named_t = head.names[*columns_.time].rank_as_time() == 0;
     } else {
       rate_ = options.rate ? options.rate : head.rate;
       if (!rate_ && kind != Kind::rr) {
@@ -65,10 +62,7 @@ class TableReader {
     while (rows_.next()) {
       if (rows_.line() >= head_.rows[0].line && !is_remark(cell(0))) add_row();
     }
-    const auto has_reading = [](const Sample& sample) { return !std::isnan(sample.values[0]); };
-    if (samples_.empty() || (!stamps_.verbatim && std::ranges::none_of(samples_, has_reading))) {
-      throw UserError("column {} has no readings", columns_.channels.empty() ? 1 : columns_.channels[0] + 1);
-    }
+    if (!stamps_.verbatim) check_readings();
     if (columns_.time) {
       time_by_stamps(samples_, std::move(stamps_), kind_);
     } else if (kind_ == Kind::rr) {
@@ -145,6 +139,16 @@ class TableReader {
     double step = count - std::exchange(last_count_, count);
     if (step < 0) step += head_.counter_wraps_at;
     places_.push_back(places_.empty() ? 0 : places_.back() + (step >= 1 ? step : 1));
+  }
+
+  void check_readings() const {
+    for (std::size_t i = 0; i < columns_.channels.size(); ++i) {
+      if (std::ranges::all_of(samples_, [&](const Sample& sample) { return std::isnan(sample.values[i]); })) {
+        throw UserError(
+            "column {} has no readings: choose others with --columns (in a configuration, columns)",
+            columns_.channels[i] + 1);
+      }
+    }
   }
 
   /// From the times of beats alone. The first beat ends no interval.

@@ -11,12 +11,13 @@ namespace tarrean {
 namespace {
 
 constexpr int most_years = 10;
-constexpr double most_disorder = 1;    // seconds; phones deliver a few samples out of turn
+constexpr double day = 24 * 3600;
+constexpr std::array decimal_units{1.0, 1e-3, 1e-6, 1e-9};
 constexpr double latest_start = 3600;  // seconds; a later start is a date or a device's uptime
 constexpr double year_2001 = 1e9;      // seconds since 1970
 
 Instant to_instant(long double seconds) {
-  if (!(seconds <= most_years * 365.25 * 24 * 3600)) {
+  if (!(seconds <= most_years * 365.25 * day)) {
     throw UserError("it lasts longer than the limit of {} years: check its times and their unit", most_years);
   }
   return Instant(std::llrint(seconds * 1e9L));
@@ -59,18 +60,26 @@ double longest_step(Kind kind) {
   return INFINITY;
 }
 
-/// For times whose unit is not stated: the one that makes them a date, or else gives a usable rate.
-std::optional<double> likely_unit(long double first, double step, Kind kind) {
-  constexpr std::array units{1.0, 1e-3, 1e-6, 1e-9};
-  for (const double unit : units) {
-    const bool is_date = first * unit >= year_2001 && first * unit < 4 * year_2001;
-    if (is_date && step * unit < 24 * 3600) return unit;
+bool is_waveform(Kind kind) { return kind != Kind::heart_rate && kind != Kind::rr && kind != Kind::value; }
+
+/// The unit that makes the times dates of this century: since 1970, or a spreadsheet's days since 1900.
+std::optional<double> unit_of_dates(long double first, double step, Kind kind) {
+  for (const double unit : decimal_units) {
+    if (first * unit >= year_2001 && first * unit < 4 * year_2001 && step * unit < day) return unit;
   }
+  // As seconds, these would be more samples a second than any sensor of the kind gives.
+  const double shortest_step = is_waveform(kind) ? 2e-5 : 5e-3;
+  if (first > 36'526 && first < 73'050 && step > 0 && step < shortest_step) return day;
+  return std::nullopt;
+}
+
+/// The unit that gives a usable rate.
+std::optional<double> unit_of_steps(double step, Kind kind) {
   // Whole steps of 1 under a waveform may be seconds, milliseconds or row numbers.
-  if (step == 1 && longest_step(kind) <= 2) return std::nullopt;
+  if (step == 1 && is_waveform(kind)) return std::nullopt;
   // No strap sends a rate as seldom as every 100 s, but many do every 100 to 5000 ms.
   const double longest = kind == Kind::heart_rate ? 99 : longest_step(kind);
-  for (const double unit : units) {
+  for (const double unit : decimal_units) {
     if (step * unit <= longest) return unit;
   }
   return std::nullopt;
@@ -79,7 +88,8 @@ std::optional<double> likely_unit(long double first, double step, Kind kind) {
 long double unit_of(const Stamps& stamps, Kind kind) {
   if (stamps.verbatim) return 1;
   const double step = usual_step(stamps.times);
-  const auto unit = stamps.unit ? stamps.unit : likely_unit(stamps.times[0], step, kind);
+  auto unit = stamps.unit ? stamps.unit : unit_of_dates(stamps.times[0], step, kind);
+  if (!unit) unit = stamps.named_t ? 1 : unit_of_steps(step, kind);
   if (!unit) {
     throw UserError(
         "its times, {} apart, have no clear unit: put one in the header, as in \"time (ms)\", or give the "
@@ -113,6 +123,9 @@ void time_by_stamps(std::vector<Sample>& samples, Stamps stamps, Kind kind) {
   const long double first = std::ranges::min(times);
   const bool from_zero = stamps.clock || first < 0 || (!stamps.verbatim && first * unit > latest_start);
   const long double origin = from_zero ? first : 0;
+  // Phones deliver a few samples out of turn. Intervals keep their order, and only their stamps are off.
+  const bool keeps_order = kind == Kind::rr;
+  const double most_disorder = keeps_order ? 10 : 1;  // seconds
   long double latest = times[0];
   for (std::size_t i = 0; i < samples.size(); ++i) {
     latest = std::max(latest, times[i]);
@@ -120,7 +133,7 @@ void time_by_stamps(std::vector<Sample>& samples, Stamps stamps, Kind kind) {
       throw UserError("line {}: time goes back by {:.6g} s: split the file there, or sort it by time",
                       stamps.lines[i], back);
     }
-    samples[i].time = to_instant((times[i] - origin) * unit);
+    samples[i].time = to_instant(((keeps_order ? latest : times[i]) - origin) * unit);
   }
   if (!std::ranges::is_sorted(samples, {}, &Sample::time))
     std::ranges::stable_sort(samples, {}, &Sample::time);

@@ -13,6 +13,7 @@ struct Stamps {
   std::vector<long double> times;
   std::vector<int> lines;
   std::optional<double> unit;  // in seconds, if the file states it
+  bool named_t = false;        // and so in seconds, unless they are dates
   bool clock = false;          // times of day
   bool verbatim = false;       // ours: neither checked against the kind's rate, nor moved to start at 0
 };

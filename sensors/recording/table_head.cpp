@@ -30,6 +30,18 @@ bool starts_with_number(const Row& row) {
   return is_number(*std::ranges::find_if_not(row.cells, &std::string::empty));
 }
 
+/// Under a header, tells a row of data, even a mistyped one, from a row of units such as "-,m/s2".
+bool is_meant_as_data(const Row& row) {
+  const auto is_like_number = [](std::string_view cell) {
+    constexpr std::string_view full_width = "\xEF\xBC";
+    const auto digit = cell.find_first_of("0123456789");
+    if (digit == std::string_view::npos)
+      return cell.starts_with(full_width) || (cell.size() > 1 && !is_text(cell));
+    return digit == 0 || std::string_view(" (-").find(cell[digit - 1]) != std::string_view::npos;
+  };
+  return has_number(row) || (!is_remark(row.cells[0]) && std::ranges::any_of(row.cells, is_like_number));
+}
+
 std::vector<Row> first_rows(std::string_view text, char separator) {
   std::vector<Row> rows;
   for (CsvRows csv(text, separator); rows.size() < head_rows && csv.next();) {
@@ -42,24 +54,31 @@ std::vector<Row> first_rows(std::string_view text, char separator) {
   return rows;
 }
 
-/// The one that leaves most numbers, and then least text.
+/// How many numbers a separator sets apart, and then how little text.
+std::pair<long, long> separator_score(std::span<const Row> rows, char separator) {
+  long numbers = 0, texts = 0, rows_split = 0, rows_whole = 0;
+  for (const Row& row : rows) {
+    if (!has_number(row)) continue;
+    numbers += std::ranges::count_if(row.cells, is_number);
+    texts += std::ranges::count_if(row.cells, is_text);
+    ++(row.cells.size() > 1 ? rows_split : rows_whole);
+  }
+  if (separator == ' ' && rows_split < rows_whole) return {0, 0};  // a stray word in a single column
+  return {numbers, -texts};
+}
+
 char find_separator(std::string_view text) {
   char best = ',';
   std::pair<long, long> best_score{0, 0};
   std::exception_ptr failure;
   for (const char separator : {';', '\t', ',', '|', ' '}) {
-    std::pair<long, long> score{0, 0};
     try {
-      for (const Row& row : first_rows(text, separator)) {
-        if (!has_number(row)) continue;
-        score.first += std::ranges::count_if(row.cells, is_number);
-        score.second -= std::ranges::count_if(row.cells, is_text);
-      }
+      const auto score = separator_score(first_rows(text, separator), separator);
+      if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
     } catch (const UserError&) {
       // Quotes may be out of balance only because this is the wrong separator.
-      failure = std::current_exception();
+      if (separator != ' ') failure = std::current_exception();
     }
-    if (score > best_score) std::tie(best, best_score) = std::pair(separator, score);
   }
   if (best_score.first == 0 && failure) std::rethrow_exception(failure);
   return best;
@@ -138,7 +157,8 @@ TableHead read_head_with(std::string_view text, char separator) {
   const Row* header = find_header(rows);
   const auto below = rows.begin() + (header ? header - rows.data() + 1 : 0);
   const auto data = std::find_if(below, rows.end(), [&](const Row& row) {
-    return std::ranges::none_of(row.cells, is_text) || (header ? has_number(row) : starts_with_number(row));
+    return header ? is_meant_as_data(row)
+                  : starts_with_number(row) || std::ranges::none_of(row.cells, is_text);
   });
   if (data == rows.end()) throw UserError("no rows of numbers: it needs one sample a line, as in 0.01,512");
 
