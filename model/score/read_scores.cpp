@@ -7,6 +7,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "model/score/abc/read_abc.h"
+#include "model/score/kern/read_kern.h"
 #include "model/score/limits.h"
 #include "model/score/midi/read_midi.h"
 #include "model/score/musicxml/read_musicxml.h"
@@ -22,6 +24,9 @@ struct Format {
 constexpr auto formats = std::to_array<Format>({{".mid", read_midi},
                                                 {".midi", read_midi},
                                                 {".kar", read_midi},
+                                                {".abc", read_abc},
+                                                {".krn", read_kern},
+                                                {".kern", read_kern},
                                                 {".musicxml", read_musicxml},
                                                 {".xml", read_musicxml},
                                                 {".mxl", read_musicxml}});

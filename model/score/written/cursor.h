@@ -8,6 +8,7 @@ namespace tarrean {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+constexpr bool is_note_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'g'; }
 constexpr bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

@@ -52,6 +52,10 @@ class Unfolder {
       brackets.push_back({at, bracket_end(at)});
       at = brackets.back().end;
     }
+    // A last ending whose end is not marked is as long as the first.
+    if (brackets.size() > 1 && !signs_[at - 1].ends_bracket) {
+      brackets.back().end = std::min(at, brackets.back().begin + brackets[0].end - brackets[0].begin);
+    }
     return brackets;
   }
 

@@ -74,7 +74,8 @@ void apply_dynamics(std::span<WrittenBar> bars) {
 }
 
 std::vector<Score::Bar> perform(std::span<const WrittenBar> bars, std::span<const std::size_t> order,
-                                Allowance& allowance, Score& score, double start) {
+                                Allowance& allowance, Score& score) {
+  double start = 0;
   std::vector<Score::Bar> played;
   std::vector<WrittenBar::Note> notes;
   TieMerger merger(score.notes);

@@ -36,9 +36,9 @@ std::vector<std::size_t> playing_order(std::span<const WrittenBar> bars, Allowan
 /// Gives each note with no velocity that of its part's latest dynamic mark on the page.
 void apply_dynamics(std::span<WrittenBar> bars);
 
-/// Adds the notes, with ties merged, and the marks of `bars` to `score`, played in `order` from `start`.
+/// Adds the notes, with ties merged, and the marks of `bars` to `score`, played in `order`.
 /// Returns the bars as they were played.
 std::vector<Score::Bar> perform(std::span<const WrittenBar> bars, std::span<const std::size_t> order,
-                                Allowance& allowance, Score& score, double start = 0);
+                                Allowance& allowance, Score& score);
 
 }  // namespace tarrean
