@@ -1,6 +1,5 @@
 #include "sensors/detect/detector.h"
 
-#include "base/user_error.h"
 #include "sensors/detect/detectors.h"
 
 namespace tarrean {
@@ -11,13 +10,20 @@ std::unique_ptr<Detector> make_detector(Kind kind) {
       return make_heart_rate_detector();
     case Kind::rr:
       return make_rr_detector();
+    case Kind::ecg:
+      return make_ecg_detector();
+    case Kind::ppg:
+      return make_ppg_detector();
     case Kind::accel:
       return make_accel_detector();
+    case Kind::eda:
+      return make_eda_detector();
+    case Kind::breath:
+      return make_breath_detector();
     case Kind::value:
-      return make_value_detector();
-    default:
-      throw UserError("the {} detector is not written yet", kind_names[static_cast<std::size_t>(kind)]);
+      break;
   }
+  return make_value_detector();
 }
 
 std::span<const Signal> signals_of(Kind kind) {

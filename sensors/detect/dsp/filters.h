@@ -76,6 +76,23 @@ class FadingMean {
   double memory_, count_ = 0, weight_ = 1, mean_ = 0;
 };
 
+/// Tells which way up a signal is, given that its positive excursions are the sharper ones.
+class Polarity {
+ public:
+  explicit Polarity(double memory) : skew_(memory), size_(memory) {}
+
+  /// +1, or -1 for a signal that is upside down.
+  double add(double value) {
+    const double cube = value * value * value;
+    if (sign_ * skew_.add(cube) < -0.2 * size_.add(std::abs(cube))) sign_ = -sign_;
+    return sign_;
+  }
+
+ private:
+  FadingMean skew_, size_;
+  double sign_ = 1;
+};
+
 /// Where the parabola through three evenly spaced values peaks, in steps from the middle one.
 constexpr double peak_offset(double before, double middle, double after) {
   const double bend = before - 2 * middle + after;

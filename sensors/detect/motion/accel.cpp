@@ -1,37 +1,63 @@
+// An accelerometer worn or held any way up: how much it moves, its sudden movements, and steps.
+
 #include "sensors/detect/detectors.h"
-#include "sensors/detect/dsp/filters.h"
-#include "sensors/detect/report.h"
+#include "sensors/detect/motion/gravity.h"
+#include "sensors/detect/motion/steps.h"
+#include "sensors/detect/wave/wave_detector.h"
 
 namespace tarrean {
 namespace {
 
-class AccelDetector final : public Detector {
+/// Sudden movements: peaks of the bounce that stand out from the last seconds.
+class Onsets {
  public:
-  void push(const Sample& sample, std::vector<Reading>& readings) override {
-    const Report report(sample.time, readings);
-    const bool sound = std::isfinite(sample.values[0] + sample.values[1] + sample.values[2]);
-    quality_.show(sound ? 1 : 0, report);
-    if (!sound) return;
-    const double weight = 1 - std::exp(2 * (last_ - report.now()));
-    last_ = report.now();
-    double power = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      gravity_[axis] += weight * (sample.values[axis] - gravity_[axis]);
-      power += squared(sample.values[axis] - gravity_[axis]);
-    }
-    power_ += weight * (power - power_);
-    if (tenth_.due(last_)) report.level(Signal::motion, std::sqrt(power_));
+  void add(double time, double bounce, const Report& report) {
+    levels_.push(band_(bounce));
+    const double usual = std::sqrt(power_.add(squared(levels_.ago(0))));
+    const double peak = levels_.ago(1);
+    if (peak <= levels_.ago(0) || peak < levels_.ago(2)) return;
+    // A landing rings on, so for a while only a harder one counts.
+    const double echo = last_peak_ * 1.5 * ramp(time - last_at_, 0.35, 0.1);
+    if (peak < std::max({1.0, 0.5 * usual, echo}) || time - last_at_ < 0.12) return;
+    last_at_ = time;
+    last_peak_ = peak;
+    report.event(Signal::onset, time - 0.05, peak / (peak + 5));
   }
 
  private:
-  std::array<double, 3> gravity_{};
-  double last_ = -HUGE_VAL, power_ = 0;
-  Every tenth_{0.1};
-  QualityGauge quality_;
+  BandPass band_{0.5, 6, Steps::rate};
+  Ring<double, 4> levels_;
+  FadingMean power_{3 * Steps::rate};
+  double last_at_ = -HUGE_VAL, last_peak_ = 0;
+};
+
+class AccelTracker {
+ public:
+  static constexpr WaveRules rules{
+      .rate = Steps::rate, .longest_gap = 1.5, .frozen_after = 1, .zero_is_missing = true, .free_jump = 3};
+
+  explicit AccelTracker(int /*channels*/) {}
+
+  void add(double time, const Channels& frame, const Report& report) {
+    const Movement movement = gravity_.add({frame[0], frame[1], frame[2]});
+    power_.add(movement.power);
+    if (tenth_second_.due(time)) report.level(Signal::motion, std::sqrt(power_.mean()));
+    onsets_.add(time, movement.bounce, report);
+    steps_.add(time, movement.bounce, report);
+  }
+
+  static double quality() { return 1; }
+
+ private:
+  Gravity gravity_{rules.rate};
+  FadingMean power_{0.5 * rules.rate};
+  Every tenth_second_{0.1};
+  Onsets onsets_;
+  Steps steps_;
 };
 
 }  // namespace
 
-std::unique_ptr<Detector> make_accel_detector() { return std::make_unique<AccelDetector>(); }
+std::unique_ptr<Detector> make_accel_detector() { return std::make_unique<WaveDetector<AccelTracker>>(); }
 
 }  // namespace tarrean

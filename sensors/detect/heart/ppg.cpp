@@ -1,0 +1,107 @@
+// The optical pulse. At rest, single pulses give beats, rate and variability. Once the arm moves they drown,
+// and the rate comes from the spectrum, with beats from the phase of its peak.
+
+#include "sensors/detect/detectors.h"
+#include "sensors/detect/heart/limits.h"
+#include "sensors/detect/heart/pulse_spectrum.h"
+#include "sensors/detect/heart/pulses.h"
+#include "sensors/detect/heart/variability.h"
+#include "sensors/detect/wave/wave_detector.h"
+
+namespace tarrean {
+namespace {
+
+constexpr double rate_window = 8;  // seconds
+
+class PpgTracker {
+ public:
+  static constexpr WaveRules rules{
+      .rate = Pulses::rate, .longest_gap = 3, .frozen_after = 1.5, .zero_is_missing = true};
+
+  explicit PpgTracker(int channels) : spectrum_(channels) {}
+
+  void add(double time, const Channels& frame, const Report& report) {
+    now_ = time;
+    if (const auto pulse = pulses_.add(time, frame[0], 60 / bpm_)) take(*pulse, report);
+    for (std::size_t channel = 0; channel < frame.size(); ++channel)
+      slow_frame_[channel] += frame[channel] / slow_frames;
+    if (++frames_ % slow_frames != 0) return;
+    if (const auto estimate = spectrum_.add(slow_frame_)) take(*estimate, report);
+    slow_frame_ = {};
+    if (moving() && time >= next_beat_) {
+      if (quality() >= 0.5) beat(next_beat_, report);
+      next_beat_ += 60 / bpm_;
+    }
+  }
+
+  double quality() const {
+    if (purity_.count() == 0 || recent_.empty() || now_ - recent_.ago(0).time > 3) return 0;
+    const double pulsing = std::max({ramp(purity_.mean(), 0.25, 0.25 + 0.3),
+                                     ramp(likeness_.mean(), 0.85, 0.85 + 0.12), moving() ? 0.6 : 0});
+    return std::min(pulsing, ramp(pulses_.clearness(), 1.5, 1.5 + 3));
+  }
+
+ private:
+  static constexpr auto slow_frames = static_cast<std::size_t>(Pulses::rate / PulseSpectrum::rate);
+
+  bool moving() const { return spectrum_.motion() > 0.06; }
+
+  void beat(double time, const Report& report) {
+    if (time - last_beat_ < 60 / fastest_heart) return;
+    last_beat_ = time;
+    report.event(Signal::beat, time);
+  }
+
+  void take(const Pulse& pulse, const Report& report) {
+    recent_.push(pulse);
+    if (recent_.size() > 1) likeness_.add(pulse.likeness);
+    if (moving() || quality() < 0.5) return variability_.interrupt();
+    beat(pulse.time, report);
+    if (std::min(pulse.likeness, recent_.ago(1).likeness) < 0.8) return variability_.interrupt();
+    if (const auto hrv = variability_.add(pulse.time - recent_.ago(1).time)) report.level(Signal::hrv, *hrv);
+  }
+
+  void take(const PulseEstimate& estimate, const Report& report) {
+    purity_.add(estimate.purity);
+    bpm_ = estimate.bpm;
+    const double period = 60 / bpm_;
+    // The upstroke comes a quarter turn before the crest.
+    next_beat_ = now_ - (estimate.phase + 0.25) * period;
+    next_beat_ +=
+        period * std::ceil((std::max(last_beat_ + period / 2, now_ - period / 2) - next_beat_) / period);
+    if (quality() < 0.5) return;
+    report.level(Signal::heart_rate, moving() ? bpm_ : counted_rate().value_or(bpm_));
+  }
+
+  /// The rate by counting well-formed pulses. A gap of two or more periods holds beats too weak to be seen.
+  std::optional<double> counted_rate() const {
+    double first = 0, last = 0, beats = 0, pulses = 0, all = 0;
+    for (std::size_t age = 0; age < recent_.size() && now_ - recent_.ago(age).time < rate_window; ++age) {
+      const Pulse& pulse = recent_.ago(age);
+      ++all;
+      if (pulse.likeness < 0.85) continue;
+      if (pulses++ == 0)
+        last = pulse.time;
+      else
+        beats += std::max(1.0, std::floor((first - pulse.time) * bpm_ / 60 + 0.4));
+      first = pulse.time;
+    }
+    if (pulses < 3 || pulses < 0.75 * beats || pulses < 0.75 * all || last - first < 4) return std::nullopt;
+    return 60 * beats / (last - first);
+  }
+
+  Pulses pulses_;
+  PulseSpectrum spectrum_;
+  Channels slow_frame_{};
+  std::size_t frames_ = 0;
+  Ring<Pulse, 32> recent_;
+  FadingMean purity_{10}, likeness_{8};
+  double now_ = 0, bpm_ = 75, last_beat_ = -HUGE_VAL, next_beat_ = HUGE_VAL;
+  Variability variability_;
+};
+
+}  // namespace
+
+std::unique_ptr<Detector> make_ppg_detector() { return std::make_unique<WaveDetector<PpgTracker>>(); }
+
+}  // namespace tarrean

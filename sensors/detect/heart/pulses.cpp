@@ -1,0 +1,51 @@
+#include "sensors/detect/heart/pulses.h"
+
+#include "sensors/detect/heart/limits.h"
+
+namespace tarrean {
+namespace {
+
+constexpr std::size_t look_ahead = 15;  // frames
+constexpr double filter_delay = 0.04;   // seconds
+
+}  // namespace
+
+std::optional<Pulse> Pulses::add(double time, double value, double period) {
+  values_.push(band_(value));
+  band_power_.add(squared(values_.ago(0)));
+  hiss_power_.add(squared(no_mains_(hiss_band_(value))));
+  const double slope = values_.ago(0) - values_.ago(1);
+  // Clipped, so that one jolt cannot turn the signal over.
+  const double size = slope_size_.add(std::abs(slope)) + 1e-200;
+  slopes_.push(slope * polarity_.add(std::clamp(slope / size, -4.0, 4.0)));
+
+  const double height = slopes_.ago(look_ahead);
+  if (height <= 0) return std::nullopt;
+  for (std::size_t age = 0; age <= 2 * look_ahead; ++age) {
+    if (slopes_.ago(age) > height) return std::nullopt;
+  }
+  const double at =
+      time - filter_delay -
+      (look_ahead - peak_offset(slopes_.ago(look_ahead + 1), height, slopes_.ago(look_ahead - 1))) / rate;
+  const double phase = (at - last_) / period;
+  const double share = (0.25 + 0.6 * ramp(phase, 0.8, 0.5)) * std::exp(-0.5 * std::max(0.0, phase - 2));
+  if (at - last_ < 60 / fastest_heart || height < share * heights_.median()) return std::nullopt;
+  last_ = at;
+  heights_.push(height);
+  return Pulse{at, likeness()};
+}
+
+double Pulses::likeness() {
+  double power = 1e-200, usual_power = 1e-200, product = 0;
+  for (std::size_t age = 0; age < usual_.size(); ++age) {
+    power += squared(slopes_.ago(age));
+    usual_power += squared(usual_[age]);
+    product += usual_[age] * slopes_.ago(age);
+  }
+  for (std::size_t age = 0; age < usual_.size(); ++age) {
+    usual_[age] += 0.1 * (slopes_.ago(age) / std::sqrt(power) - usual_[age]);
+  }
+  return product / std::sqrt(power) / std::sqrt(usual_power);
+}
+
+}  // namespace tarrean
