@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <tuple>
 
@@ -78,7 +79,7 @@ std::size_t asked_column(const TableHead& head, std::string_view asked) {
 }
 
 bool counts_by_one(const std::vector<long double>& numbers) {
-  const auto other_step = [](long double a, long double b) { return b - a != 1; };
+  const auto other_step = [](long double a, long double b) { return b - a != 1 || a != std::floor(a); };
   return numbers.size() > 1 && std::ranges::adjacent_find(numbers, other_step) == numbers.end();
 }
 

@@ -152,6 +152,16 @@ bool is_one_column_with_commas(const TableHead& head) {
          std::ranges::adjacent_find(first, std::greater_equal()) != first.end();
 }
 
+std::vector<ColumnName> column_names(const Row& header, const Row* units, char separator) {
+  std::span<const std::string> cells = header.cells;
+  if (separator == ' ' && cells[0] == "#") cells = cells.subspan(1);  // as NumPy writes a header
+  std::vector<ColumnName> names;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    names.emplace_back(units && i < units->cells.size() ? cells[i] + ' ' + units->cells[i] : cells[i]);
+  }
+  return names;
+}
+
 TableHead read_head_with(std::string_view text, char separator) {
   const std::vector<Row> rows = first_rows(text, separator);
   const Row* header = find_header(rows);
@@ -174,12 +184,8 @@ TableHead read_head_with(std::string_view text, char separator) {
   }
 
   head.has_header = header != nullptr;
-  head.names.resize(header ? header->cells.size() : width);
   const Row* units = below != data && !is_remark(below->cells[0]) ? &*below : nullptr;
-  for (std::size_t i = 0; header && i < head.names.size(); ++i) {
-    const bool has_unit = units && i < units->cells.size();
-    head.names[i] = ColumnName(header->cells[i] + (has_unit ? ' ' + units->cells[i] : ""));
-  }
+  head.names = header ? column_names(*header, units, separator) : std::vector<ColumnName>(width);
   return head;
 }
 
