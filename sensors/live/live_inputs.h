@@ -61,6 +61,8 @@ class LiveInputs {
   ~LiveInputs();
 
   InputStatus status(std::size_t input) const;
+  /// The state and counts of each port, board and strap.
+  std::vector<InputStatus> devices() const;
 
   /// What has been heard, used or not: at most 256 rows for each port or board.
   std::vector<Arrival> arrivals() const;

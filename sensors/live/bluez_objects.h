@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sdbus {
+class Error;
+class IConnection;
+}  // namespace sdbus
+
+namespace tarrean {
+
+inline constexpr const char* bluez_service = "org.bluez";
+inline constexpr const char* adapter_interface = "org.bluez.Adapter1";
+inline constexpr const char* device_interface = "org.bluez.Device1";
+inline constexpr const char* characteristic_interface = "org.bluez.GattCharacteristic1";
+inline constexpr const char* heart_rate_service = "0000180d-0000-1000-8000-00805f9b34fb";
+
+/// What BlueZ knows that bears on heart-rate straps. Paths are those of its D-Bus objects.
+struct BluezObjects {
+  struct Device {
+    std::string path;
+    std::string address;
+    std::string name;
+    bool is_strap = false;  // advertises the heart-rate service
+    bool connected = false;
+    bool resolved = false;    // its services have been read
+    std::string measurement;  // the characteristic's path, if it has one
+    bool notifying = false;
+  };
+
+  std::string adapter;  // the first that is powered
+  bool discovering = false;
+  std::vector<Device> devices;
+};
+
+/// The system bus, on which a call waits a second at most. Both throw sdbus::Error.
+std::unique_ptr<sdbus::IConnection> open_system_bus();
+BluezObjects read_bluez_objects(sdbus::IConnection& bus);
+
+/// In plain words, and safe to print.
+std::string explain_bluez_error(const sdbus::Error& error);
+
+}  // namespace tarrean

@@ -1,0 +1,95 @@
+#include "sensors/live/router.h"
+
+#include <fmt/core.h>
+
+#include "sensors/wire/safe_text.h"
+
+namespace tarrean {
+namespace {
+
+using Verdict = ChannelReader::Verdict;
+
+std::string why_unused(const Message& message, Verdict verdict, std::string_view input,
+                       std::string_view sender) {
+  if (!message.note.empty()) return message.note;
+  if (message.fields.empty()) return "it holds no number";
+  switch (verdict) {
+    case Verdict::wrong_shape:
+      return fmt::format(
+          "input {} cannot tell what to take from {} number{}: give it `columns`, or another `kind`", input,
+          message.fields.size(), message.fields.size() == 1 ? "" : "s");
+    case Verdict::other_channel:
+      return fmt::format("input {} is already reading this under another name", input);
+    case Verdict::other_sender:
+      return fmt::format("it comes from {}, and input {} is following another sender", sender, input);
+    default:
+      return message.address.empty() ? "no input reads these values" : "no input reads this address";
+  }
+}
+
+}  // namespace
+
+Router::Router(DevicePlan device, LiveInputs::Clock clock, LiveInputs::Receiver receiver)
+    : device_(std::move(device)), clock_(std::move(clock)), receiver_(std::move(receiver)) {}
+
+void Router::add_input(std::size_t index, std::string_view name, const SourcePlan& plan) {
+  inputs_.push_back({index, printable(name), ChannelReader(plan.selection)});
+  if (device_.prompt.empty()) device_.prompt = plan.device.prompt;
+}
+
+void Router::deliver(std::span<const Message> messages, std::string_view sender) {
+  const Instant now = clock_();
+  for (const Message& message : messages) route(message, sender, now);
+  for (Input& input : inputs_) {
+    for (const Untimed& timed : input.reader.take_samples(now)) {
+      input.last_sample = now;
+      receiver_(input.index, timed.sample);
+    }
+  }
+}
+
+void Router::route(const Message& message, std::string_view sender, Instant now) {
+  if (!message.fault.empty()) {
+    ++status_.counts.bad;
+    log_.record(message, {}, message.fault);
+    return;
+  }
+  if (message.numbering) status_.counts.lost += message.numbering->lost;
+  std::string used_by;
+  Verdict nearest = Verdict::not_mine;
+  std::string_view nearest_input;
+  for (Input& input : inputs_) {
+    const Verdict verdict = input.reader.read(message, sender, now);
+    if (verdict == Verdict::used) {
+      ++input.good;
+      used_by.append(used_by.empty() ? "" : ", ").append(input.name);
+    }
+    if (verdict > nearest) {
+      nearest = verdict;
+      nearest_input = input.name;
+    }
+  }
+  const bool used = nearest == Verdict::used;
+  ++(used ? status_.counts.good : status_.counts.ignored);
+  log_.record(message, std::move(used_by), used ? "" : why_unused(message, nearest, nearest_input, sender));
+}
+
+void Router::set_state(bool open, std::string state) {
+  status_.open = open;
+  status_.state = std::move(state);
+}
+
+std::optional<InputStatus> Router::status(std::size_t index) const {
+  for (const Input& input : inputs_) {
+    if (input.index != index) continue;
+    InputStatus status = status_;
+    status.kind = input.reader.selection().kind;
+    status.counts.good = input.good;
+    status.last_sample = input.last_sample;
+    status.timeout = input.reader.selection().timeout;
+    return status;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tarrean

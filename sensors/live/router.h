@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sensors/live/arrival_log.h"
+#include "sensors/live/live_inputs.h"
+#include "sensors/live/source_plan.h"
+
+namespace tarrean {
+
+/// Offers one device's messages to each input on it, and keeps the account of what became of them.
+class Router {
+ public:
+  Router(DevicePlan device, LiveInputs::Clock clock, LiveInputs::Receiver receiver);
+
+  void add_input(std::size_t index, std::string_view name, const SourcePlan& plan);
+
+  /// Takes the messages that have just arrived together. `sender` tells apart those who share a port.
+  void deliver(std::span<const Message> messages, std::string_view sender = {});
+
+  void set_state(bool open, std::string state);
+
+  const DevicePlan& device() const { return device_; }
+  /// The device's own state and counts.
+  const InputStatus& status() const { return status_; }
+  /// Nothing if that input is on another device.
+  std::optional<InputStatus> status(std::size_t index) const;
+  std::vector<Arrival> arrivals(bool only_unused) const { return log_.arrivals(device_, only_unused); }
+
+ private:
+  struct Input {
+    std::size_t index;
+    std::string name;
+    ChannelReader reader;
+    std::uint64_t good = 0;
+    std::optional<Instant> last_sample;
+  };
+
+  void route(const Message& message, std::string_view sender, Instant now);
+
+  DevicePlan device_;
+  LiveInputs::Clock clock_;
+  LiveInputs::Receiver receiver_;
+  std::vector<Input> inputs_;
+  InputStatus status_{.state = "opening"};
+  ArrivalLog log_;
+};
+
+}  // namespace tarrean
