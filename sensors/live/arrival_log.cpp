@@ -20,7 +20,7 @@ std::string shape_of(const Message& message) {
   if (message.fields.empty()) return "(text)";
   std::string labels;
   std::string_view previous;
-  for (const Field& field : message.fields) {
+  for (const MessageField& field : message.fields) {
     if (field.label != previous && !field.label.empty())
       labels.append(labels.empty() ? "" : ", ").append(field.label);
     previous = field.label;
@@ -31,7 +31,7 @@ std::string shape_of(const Message& message) {
 
 std::string values_of(const Message& message) {
   std::string values;
-  for (const Field& field : message.fields) {
+  for (const MessageField& field : message.fields) {
     values += std::isnan(field.number) ? "none " : fmt::format("{:.6g} ", field.number);
   }
   values += message.remark;

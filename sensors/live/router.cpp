@@ -33,7 +33,7 @@ Router::Router(DevicePlan device, LiveInputs::Clock clock, LiveInputs::Receiver 
     : device_(std::move(device)), clock_(std::move(clock)), receiver_(std::move(receiver)) {}
 
 void Router::add_input(std::size_t index, std::string_view name, const SourcePlan& plan) {
-  inputs_.push_back({index, printable(name), ChannelReader(plan.selection)});
+  inputs_.push_back({index, printable(name), ChannelReader(plan.choice)});
   if (device_.prompt.empty()) device_.prompt = plan.device.prompt;
 }
 
@@ -83,10 +83,10 @@ std::optional<InputStatus> Router::status(std::size_t index) const {
   for (const Input& input : inputs_) {
     if (input.index != index) continue;
     InputStatus status = status_;
-    status.kind = input.reader.selection().kind;
+    status.kind = input.reader.choice().kind;
     status.counts.good = input.good;
     status.last_sample = input.last_sample;
-    status.timeout = input.reader.selection().timeout;
+    status.timeout = input.reader.choice().timeout;
     return status;
   }
   return std::nullopt;

@@ -124,7 +124,8 @@ std::vector<Channel> channels_of(const SourceSettings& settings, const Profile& 
 
 }  // namespace
 
-Selection select_channels(const SourceSettings& settings, const Profile& profile, std::string_view origin) {
+ChannelChoice select_channels(const SourceSettings& settings, const Profile& profile,
+                              std::string_view origin) {
   if (settings.rate && !(*settings.rate >= 0.01 && *settings.rate <= 100'000)) {
     throw UserError("{}: `rate` is in samples a second, from 0.01 to 100000", origin);
   }

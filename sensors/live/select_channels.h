@@ -10,6 +10,7 @@ namespace tarrean {
 
 /// What an input's `kind`, `channel`, `address`, `columns` and `rate` choose from its profile, or describe
 /// without one. Throws UserError, which starts with `origin`.
-Selection select_channels(const SourceSettings& settings, const Profile& profile, std::string_view origin);
+ChannelChoice select_channels(const SourceSettings& settings, const Profile& profile,
+                              std::string_view origin);
 
 }  // namespace tarrean

@@ -127,7 +127,7 @@ SourcePlan plan_source(const SourceSettings& settings) {
   return {plan_device(settings, profile, origin), select_channels(settings, profile, origin)};
 }
 
-Kind check_source(const SourceSettings& settings) { return plan_source(settings).selection.kind; }
+Kind check_source(const SourceSettings& settings) { return plan_source(settings).choice.kind; }
 
 void check_sources(std::span<const SourceSettings> settings) {
   std::vector<DevicePlan> devices;

@@ -30,7 +30,7 @@ struct DevicePlan {
 /// An input's settings with its profile and the defaults filled in.
 struct SourcePlan {
   DevicePlan device;
-  Selection selection;
+  ChannelChoice choice;
 };
 
 /// Both throw UserError.

@@ -107,8 +107,8 @@ bool has_several_addresses(const Channel& channel) {
   return channel.picks.front().address != channel.picks.back().address;
 }
 
-std::vector<const Field*> picked_fields(const Pick& pick, const Message& message, std::size_t stride) {
-  std::vector<const Field*> fields;
+std::vector<const MessageField*> picked_fields(const Pick& pick, const Message& message, std::size_t stride) {
+  std::vector<const MessageField*> fields;
   if (!pick.address.empty() && !matches_address(pick.address, message.address)) return fields;
   const bool by_label = !pick.label.empty();
   for (std::size_t i = pick.column; i < message.fields.size(); i += by_label ? 1 : stride) {

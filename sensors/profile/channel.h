@@ -49,7 +49,8 @@ bool matches_label(const Spellings& labels, std::string_view label);
 bool has_several_addresses(const Channel& channel);
 
 /// The fields of `message` that `pick` names: one, or in a batch every `stride`th. A stride of 0 is no batch.
-std::vector<const Field*> picked_fields(const Pick& pick, const Message& message, std::size_t stride = 0);
+std::vector<const MessageField*> picked_fields(const Pick& pick, const Message& message,
+                                               std::size_t stride = 0);
 
 /// Whether `message` has the count and the labelling that `channel` asks for.
 bool has_shape(const Channel& channel, const Message& message);

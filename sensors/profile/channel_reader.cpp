@@ -9,7 +9,7 @@
 namespace tarrean {
 namespace {
 
-using Picked = std::vector<std::vector<const Field*>>;  // for each pick
+using Picked = std::vector<std::vector<const MessageField*>>;  // for each pick
 
 constexpr Duration longest_patience = std::chrono::seconds(5);
 constexpr std::size_t most_waiting = 4096;  // values of one axis, while the others stay away
@@ -48,8 +48,8 @@ Sample no_reading(Kind kind) {
 
 }  // namespace
 
-ChannelReader::ChannelReader(Selection selection) : selection_(std::move(selection)) {
-  for (const Channel& channel : selection_.channels) {
+ChannelReader::ChannelReader(ChannelChoice choice) : choice_(std::move(choice)) {
+  for (const Channel& channel : choice_.channels) {
     assemblies_.emplace_back().axes.resize(channel.picks.size());
   }
 }
@@ -58,24 +58,24 @@ ChannelReader::Verdict ChannelReader::read(const Message& message, std::string_v
   const bool stranger = now <= holder_.until && sender != holder_.sender;
   const bool flagged = !stranger && read_flags(message, now);
   const bool denied = !stranger && !message.remark.empty() && message.address.empty() &&
-                      std::ranges::any_of(selection_.no_reading, [&](const std::string& remark) {
+                      std::ranges::any_of(choice_.no_reading, [&](const std::string& remark) {
                         return lower_case(remark) == lower_case(message.remark);
                       });
   const std::size_t before = ready_.size();
   Verdict verdict = flagged || denied ? Verdict::used : Verdict::not_mine;
-  for (std::size_t i = 0; i < selection_.channels.size() && ready_.size() == before; ++i) {
+  for (std::size_t i = 0; i < choice_.channels.size() && ready_.size() == before; ++i) {
     verdict = std::max(verdict, read_channel(i, message, sender, now));
   }
   if (denied || now <= invalid_until_) {
     if (ready_.size() == before && (denied || flagged)) add_sample({}, message);
-    for (std::size_t i = before; i < ready_.size(); ++i) ready_[i].sample = no_reading(selection_.kind);
+    for (std::size_t i = before; i < ready_.size(); ++i) ready_[i].sample = no_reading(choice_.kind);
   }
   return verdict;
 }
 
 /// A false flag lapses, since the true one that should follow it may be lost on the way.
 bool ChannelReader::read_flags(const Message& message, Instant now) {
-  for (const Channel& channel : selection_.channels) {
+  for (const Channel& channel : choice_.channels) {
     if (!channel.valid) continue;
     const auto fields = picked_fields(*channel.valid, message);
     if (fields.empty()) continue;
@@ -87,7 +87,7 @@ bool ChannelReader::read_flags(const Message& message, Instant now) {
 
 ChannelReader::Verdict ChannelReader::read_channel(std::size_t index, const Message& message,
                                                    std::string_view sender, Instant now) {
-  const Channel& channel = selection_.channels[index];
+  const Channel& channel = choice_.channels[index];
   const Picked picked = pick_all(channel, message);
   const auto found =
       std::size_t(std::ranges::count_if(picked, [](const auto& fields) { return !fields.empty(); }));
@@ -112,7 +112,7 @@ ChannelReader::Verdict ChannelReader::read_channel(std::size_t index, const Mess
   round_begun = !picked[0].empty() && found == 1;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     if (begins_round || axes[axis].size() > most_waiting) axes[axis].clear();
-    for (const Field* field : picked[axis]) axes[axis].push_back(convert(channel, field->number));
+    for (const MessageField* field : picked[axis]) axes[axis].push_back(convert(channel, field->number));
   }
   const std::size_t complete = std::ranges::min_element(axes, {}, &std::vector<double>::size)->size();
   for (std::size_t i = 0; i < complete; ++i) {
@@ -127,7 +127,7 @@ ChannelReader::Verdict ChannelReader::read_channel(std::size_t index, const Mess
 
 void ChannelReader::add_sample(Sample sample, const Message& message) {
   // A failed accelerometer must not take the pulse with it.
-  if (selection_.kind == Kind::ppg && sample.channels > 3 && std::isnan(sample.values[sample.channels - 1])) {
+  if (choice_.kind == Kind::ppg && sample.channels > 3 && std::isnan(sample.values[sample.channels - 1])) {
     sample.channels -= 3;
   }
   const Numbering numbering = message.numbering.value_or(Numbering{});
@@ -138,17 +138,17 @@ void ChannelReader::add_sample(Sample sample, const Message& message) {
 
 std::vector<Untimed> ChannelReader::take_samples(Instant now) {
   if (ready_.empty()) return {};
-  const std::optional<double> rate = numbered_rate_ ? numbered_rate_ : selection_.rate;
-  if (selection_.kind == Kind::rr) {
+  const std::optional<double> rate = numbered_rate_ ? numbered_rate_ : choice_.rate;
+  if (choice_.kind == Kind::rr) {
     clock_.chain(ready_, now);
-  } else if (rate || selection_.channels[holder_.channel].batch) {
-    clock_.pace(ready_, now, rate);
+  } else if (rate) {
+    clock_.pace(ready_, now, *rate);
   } else {
     clock_.spread(ready_, now);
   }
   return std::exchange(ready_, {});
 }
 
-Duration ChannelReader::patience() const { return std::min(selection_.timeout, longest_patience); }
+Duration ChannelReader::patience() const { return std::min(choice_.timeout, longest_patience); }
 
 }  // namespace tarrean

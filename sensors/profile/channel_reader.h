@@ -11,7 +11,7 @@
 namespace tarrean {
 
 /// What one input takes from its sender.
-struct Selection {
+struct ChannelChoice {
   Kind kind = Kind::value;
   std::vector<Channel> channels;        // alternatives, the best first
   std::vector<std::string> no_reading;  // remarks that mean so
@@ -26,14 +26,14 @@ class ChannelReader {
   /// In order of how much they tell the user.
   enum class Verdict { not_mine, wrong_shape, other_channel, other_sender, used };
 
-  explicit ChannelReader(Selection selection);
+  explicit ChannelReader(ChannelChoice choice);
 
   Verdict read(const Message& message, std::string_view sender, Instant now);
 
   /// The samples of the messages that have just arrived together, with their times.
   std::vector<Untimed> take_samples(Instant now);
 
-  const Selection& selection() const { return selection_; }
+  const ChannelChoice& choice() const { return choice_; }
 
  private:
   /// The values of samples whose axes come in separate messages.
@@ -53,7 +53,7 @@ class ChannelReader {
   void add_sample(Sample sample, const Message& message);
   Duration patience() const;
 
-  Selection selection_;
+  ChannelChoice choice_;
   std::vector<Assembly> assemblies_;  // one for each channel
   Holder holder_;
   Instant invalid_until_ = Instant::min();

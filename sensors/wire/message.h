@@ -7,7 +7,7 @@
 
 namespace tarrean {
 
-struct Field {
+struct MessageField {
   std::string label;  // empty where the sender gives none
   double number = 0;  // NaN: no reading
 };
@@ -21,10 +21,10 @@ struct Numbering {
 
 /// An OSC message, a line or a Bluetooth notification, in the one form that profiles pick from.
 struct Message {
-  std::string address;        // OSC only
-  std::vector<Field> fields;  // its numbers
-  std::string remark;         // its other text, such as "No finger?"
-  bool bare = true;           // carries no label itself, though a header line may have named its fields
+  std::string address;               // OSC only
+  std::vector<MessageField> fields;  // its numbers
+  std::string remark;                // its other text, such as "No finger?"
+  bool bare = true;  // carries no label itself, though a header line may have named its fields
   std::optional<Numbering> numbering;
   std::string note;   // why it has no fields, where there is more to say than that
   std::string fault;  // why it could not be read; empty if it could
