@@ -121,8 +121,9 @@ DecimalMark decimal_mark_of(std::string_view cell) {
 }
 
 std::optional<double> cell_number(std::string_view cell, DecimalMark mark) {
-  if (mark != DecimalMark::comma) {
-    if (const auto number = parse_number(cell)) return number;
+  if (double number = 0; mark != DecimalMark::comma && !cell.empty()) {
+    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
+    if (error == std::errc{} && end == cell.end()) return number;
   }
   return parse_number(plain_spelling(cell, mark));
 }

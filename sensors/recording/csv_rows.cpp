@@ -52,25 +52,44 @@ void CsvRows::parse_row() {
       throw UserError("line {} is longer than the limit of {} bytes: put each sample on a line of its own",
                       line_, most_row_bytes);
     }
+    if (lines_read_ < line_ && line.find('"') == std::string_view::npos) {
+      split(line);
+      continue;
+    }
     parse(line);
     parse("\n");
   }
 }
 
+inline void CsvRows::add_cell(std::string_view cell) {
+  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t'; };
+  while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
+  while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+  if (!cell.empty() || separator_ != ' ') cells_.emplace_back(cell.data(), cell.size());
+}
+
+// Nearly every row of a recording is without quotes, and needs neither libcsv nor a copy.
+void CsvRows::split(std::string_view line) {
+  const char* start = line.begin();
+  for (const char& byte : line) {
+    if (byte != separator_) continue;
+    add_cell({start, &byte});
+    start = &byte + 1;
+  }
+  add_cell({start, line.end()});
+  row_ended_ = true;
+}
+
 void CsvRows::parse(std::string_view bytes) {
-  const auto add_cell = [](void* data, std::size_t size, void* self) {
+  const auto copy_cell = [](void* data, std::size_t size, void* self) {
     auto& rows = *static_cast<CsvRows*>(self);
-    if (size == 0 && rows.separator_ == ' ') return;
-    std::string_view cell(static_cast<const char*>(data), size);
-    // libcsv trims only what is not quoted.
-    while (cell.starts_with(' ')) cell.remove_prefix(1);
-    while (cell.ends_with(' ')) cell.remove_suffix(1);
-    const char* start = rows.bytes_.data() + rows.bytes_.size();
-    rows.bytes_.insert(rows.bytes_.end(), cell.begin(), cell.end());
-    rows.cells_.emplace_back(start, cell.size());
+    const char* copy = rows.bytes_.data() + rows.bytes_.size();
+    rows.bytes_.insert(rows.bytes_.end(), static_cast<const char*>(data),
+                       static_cast<const char*>(data) + size);
+    rows.add_cell({copy, size});
   };
   const auto end_row = [](int, void* self) { static_cast<CsvRows*>(self)->row_ended_ = true; };
-  if (csv_parse(parser_.get(), bytes.data(), bytes.size(), add_cell, end_row, this) != bytes.size()) {
+  if (csv_parse(parser_.get(), bytes.data(), bytes.size(), copy_cell, end_row, this) != bytes.size()) {
     throw std::runtime_error(csv_strerror(csv_error(parser_.get())));
   }
 }

@@ -31,6 +31,8 @@ class CsvRows {
  private:
   void parse_row();
   void parse(std::string_view bytes);
+  void split(std::string_view line);
+  void add_cell(std::string_view cell);
 
   std::string_view rest_;
   char separator_;

@@ -56,6 +56,7 @@ class TableReader {
     held_.channels = int(columns_.channels.size());
     std::fill_n(held_.values.begin(), held_.channels, Sample::no_reading);
     samples_.reserve(std::min<std::size_t>(std::ranges::count(text, '\n') + 1, most_recording_samples));
+    if (columns_.time) stamps_.times.reserve(samples_.capacity());
   }
 
   std::vector<Sample> read() && {
