@@ -56,8 +56,9 @@ TEST_CASE("times in any unit, and dates, become seconds from the start") {
            {"1/2/2024 11:59:59.9 PM", "1/3/2024 12:00:00.15 AM"},
            {"17.01.2024 08:16:50,125", "17.01.2024 08:16:50,375"},
        }) {
-    CAPTURE(std::string(first));
-    CHECK(read(fmt::format("time;ecg\n{};1\n{};2\n", first, second)) == "0:1 0.25:2");
+    const std::string text = fmt::format("time;ecg\n{};1\n{};2\n", first, second);
+    CAPTURE(text);
+    CHECK(read(text) == "0:1 0.25:2");
   }
   CHECK(read("t,hr\n8,70\n10,71\n", Kind::heart_rate) == "8:70 10:71");
   CHECK(read("time,hr\n0,70\n1000,71\n", Kind::heart_rate) == "0:70 1:71");
