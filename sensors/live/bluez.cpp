@@ -76,7 +76,8 @@ class StrapSession {
     if (!strap.connected) return connect(strap);
     if (!strap.resolved) return wait("reading its services");
     if (strap.measurement.empty()) return wait("it has no heart-rate service");
-    if (!strap.notifying) call(strap.measurement, characteristic_interface, "StartNotify");
+    // Asking twice does no harm, while the Notifying property can outlive a connection.
+    call(strap.measurement, characteristic_interface, "StartNotify");
     refusal_.clear();
     followed_ = strap.address;
     listener_.state(true,
@@ -155,7 +156,11 @@ class StrapSession {
 
   void call(const std::string& path, const char* interface, const char* method) {
     const auto object = proxy(path);
-    object->callMethod(object->createMethodCall(interface, method));
+    try {
+      object->callMethod(object->createMethodCall(interface, method));
+    } catch (const sdbus::Error& error) {
+      if (error.getName() != "org.bluez.Error.InProgress") throw;
+    }
   }
 
   const std::string& wanted_;

@@ -60,7 +60,6 @@ BluezObjects read_bluez_objects(sdbus::IConnection& bus) {
                  path.starts_with(objects.devices.back().path + "/") &&
                  property<std::string>(properties, "UUID") == heart_rate_measurement) {
         objects.devices.back().measurement = path;
-        objects.devices.back().notifying = property<bool>(properties, "Notifying");
       }
     }
   }

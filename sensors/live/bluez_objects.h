@@ -28,7 +28,6 @@ struct BluezObjects {
     bool connected = false;
     bool resolved = false;    // its services have been read
     std::string measurement;  // the characteristic's path, if it has one
-    bool notifying = false;
   };
 
   std::string adapter;  // the first that is powered

@@ -1,0 +1,2 @@
+find_package(Boost 1.81 REQUIRED)
+tarrean_suite(sensors Boost::headers)
