@@ -1,9 +1,15 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(pugixml REQUIRED)
-pkg_check_modules(model_libraries REQUIRED IMPORTED_TARGET libhwy libzip)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(model_libraries REQUIRED IMPORTED_TARGET libhwy libzip zlib)
 
-tarrean_sources(sources score words weights engine compose measure)
+tarrean_sources(sources score words corpus weights engine compose measure)
 add_library(model STATIC ${sources})
 file(GLOB styles CONFIGURE_DEPENDS styles/*.safetensors)
 tarrean_embed(model shipped_model_files ${styles})
-target_link_libraries(model PUBLIC base PRIVATE Boost::json pugixml::pugixml PkgConfig::model_libraries)
+target_link_libraries(model PUBLIC base
+  PRIVATE Boost::json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::model_libraries)
+
+if(TARREAN_TRAINER)
+  add_subdirectory(train)
+endif()

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "model/corpus/library.h"
+#include "model/corpus/recipe.h"
+
+namespace tarrean {
+
+/// What one take of a recipe selected.
+struct Selection {
+  std::string name;
+  int style_slot = 0;
+  double share = 0;  // of the words trained on; all shares sum to 1
+  std::array<std::vector<Passage>, split_count> passages;
+
+  std::size_t word_count(Split split) const;
+};
+
+struct Corpus {
+  std::vector<Selection> selections;
+  std::vector<StyleInfo> styles;
+
+  std::size_t word_count(Split split) const;
+};
+
+/// Reads, analyses and selects. Throws UserError when a style is left with no music.
+Corpus build_corpus(const Recipe& recipe);
+
+}  // namespace tarrean

@@ -1,0 +1,140 @@
+#include "model/corpus/library.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <unordered_map>
+
+#include "base/parallel.h"
+#include "base/user_error.h"
+#include "model/corpus/analysis.h"
+#include "model/measure/figures.h"
+#include "model/score/read_scores.h"
+#include "model/words/random.h"
+
+namespace tarrean {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> score_files(const fs::path& folder) {
+  if (fs::is_regular_file(folder)) return {folder};
+  if (!fs::is_directory(folder)) throw UserError("{}: no such folder", folder.string());
+  std::vector<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (entry.is_regular_file() && is_score_file(entry.path())) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// The programs of the highest part, the lowest and the busiest, for lead, bass and chords.
+std::array<int, part_count> programs_of(const Score& score) {
+  struct Tally {
+    double pitches = 0, notes = 0;
+  };
+  std::map<int, Tally> tallies;
+  for (const Score::Note& note : score.notes) {
+    const Score::Part& part = score.parts[note.part];
+    if (part.drums) continue;
+    Tally& tally = tallies[std::clamp(part.program, 0, 127)];
+    tally = {tally.pitches + note.pitch, tally.notes + 1};
+  }
+  if (tallies.empty()) return {};
+  const auto [low, high] = std::ranges::minmax_element(
+      tallies, {}, [](auto& entry) { return entry.second.pitches / entry.second.notes; });
+  const auto busiest = std::ranges::max_element(tallies, {}, [](auto& entry) { return entry.second.notes; });
+  return {high->first, low->first, busiest->first, 0};
+}
+
+std::vector<Piece> read_pieces(const fs::path& file, std::size_t folder) {
+  std::vector<Piece> pieces;
+  try {
+    for (const Score& score : read_scores(file)) {
+      Piece piece{folder, passages_of(score), programs_of(score)};
+      if (!piece.passages.empty()) pieces.push_back(std::move(piece));
+    }
+    if (pieces.empty()) throw UserError("{}: holds less than two bars of music", file.string());
+  } catch (const UserError& error) {
+    fmt::print(stderr, "skipped {}\n", error.what());
+  }
+  return pieces;
+}
+
+/// The distinct ten-note figures of the melody.
+std::vector<std::uint64_t> fingerprint(const Piece& piece) {
+  std::vector<std::uint64_t> all;
+  for (const Passage& passage : piece.passages) {
+    std::vector<GridNote> melody;
+    std::ranges::copy_if(passage.notes, std::back_inserter(melody),
+                         [](auto& n) { return n.part == Part::lead; });
+    std::ranges::copy(figures(melody, 10), std::back_inserter(all));
+  }
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+/// Drops reprints, and gives each remaining piece the number of its composition.
+std::vector<std::size_t> group_by_composition(std::vector<Piece>& pieces) {
+  std::unordered_map<std::uint64_t, std::size_t> first_heard_in;
+  std::vector<Piece> kept;
+  std::vector<std::size_t> compositions;
+  for (Piece& piece : pieces) {
+    const std::vector<std::uint64_t> print = fingerprint(piece);
+    std::map<std::size_t, double> shared{{kept.size(), 0}};
+    for (const std::uint64_t figure : print) {
+      const auto found = first_heard_in.find(figure);
+      if (found != first_heard_in.end()) shared[found->second] += 1 / double(print.size());
+    }
+    const auto [relative, share] =
+        *std::ranges::max_element(shared, {}, [](auto& entry) { return entry.second; });
+    if (share > 0.6 && kept[relative].folder == piece.folder) continue;
+    compositions.push_back(share > 0.15 ? compositions[relative] : kept.size());
+    for (const std::uint64_t figure : print) first_heard_in.try_emplace(figure, kept.size());
+    kept.push_back(std::move(piece));
+  }
+  pieces = std::move(kept);
+  return compositions;
+}
+
+void assign_splits(std::vector<Piece>& pieces, const std::vector<std::size_t>& compositions) {
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (compositions[i] == i) order.push_back(i);
+  }
+  std::ranges::sort(order, {}, [](std::size_t index) { return mix(index, 0); });
+  const std::size_t tested = order.size() < 200 ? 0 : order.size() / 25;
+  const std::size_t validated =
+      order.size() < 2 ? 0 : std::max<std::size_t>(1, order.size() / (tested ? 25 : 10));
+  for (std::size_t i = 0; i < validated + tested; ++i)
+    pieces[order[i]].split = i < validated ? validation : test;
+  for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].split = pieces[compositions[i]].split;
+}
+
+}  // namespace
+
+std::vector<Piece> read_library(const std::vector<fs::path>& folders) {
+  std::vector<Piece> pieces;
+  for (std::size_t folder = 0; folder < folders.size(); ++folder) {
+    const std::vector<fs::path> files = score_files(folders[folder]);
+    std::vector<std::vector<Piece>> read(files.size());
+    for_each_in_parallel(files.size(), processor_count(),
+                         [&](std::size_t i, int) { read[i] = read_pieces(files[i], folder); });
+    const std::size_t before = pieces.size();
+    for (auto& of_file : read) std::ranges::move(of_file, std::back_inserter(pieces));
+    if (pieces.size() == before) {
+      throw UserError("{}: no music that can be read; it should hold MIDI, ABC, kern or MusicXML files",
+                      folders[folder].string());
+    }
+    fmt::print(stderr, "read {} pieces from {}\n", pieces.size() - before, folders[folder].string());
+  }
+  const std::size_t with_copies = pieces.size();
+  assign_splits(pieces, group_by_composition(pieces));
+  if (pieces.size() < with_copies)
+    fmt::print(stderr, "left out {} second copies\n", with_copies - pieces.size());
+  return pieces;
+}
+
+}  // namespace tarrean

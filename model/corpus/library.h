@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "model/corpus/passage.h"
+
+namespace tarrean {
+
+/// Training chooses its best checkpoint on `validation`, and never looks at `test`.
+enum Split : std::uint8_t { training, validation, test };
+inline constexpr int split_count = 3;
+
+struct Piece {
+  std::size_t folder = 0;
+  std::vector<Passage> passages;
+  std::array<int, part_count> programs{};
+  Split split = training;
+};
+
+/// Every piece under the folders, with second copies dropped, and with pieces that share melody on one side
+/// of the split. A broken file is named on standard error, and skipped. Throws UserError for a folder with no
+/// music.
+std::vector<Piece> read_library(const std::vector<std::filesystem::path>& folders);
+
+}  // namespace tarrean

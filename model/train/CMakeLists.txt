@@ -1,0 +1,13 @@
+find_library(torch_library torch_cpu REQUIRED)
+find_library(c10_library c10 REQUIRED)
+find_library(glog_library glog REQUIRED)
+find_library(openblas_library openblas REQUIRED)
+
+add_library(training STATIC checkpoint.cpp learner.cpp network.cpp optimiser.cpp training_run.cpp)
+target_link_libraries(training PUBLIC model
+  PRIVATE ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
+
+add_executable(tarrean-train main.cpp)
+# Nothing here is worth optimising, and CLI11 then compiles in half the time.
+target_compile_options(tarrean-train PRIVATE -O0)
+target_link_libraries(tarrean-train PRIVATE training)

@@ -1,0 +1,47 @@
+#include "model/train/checkpoint.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/user_error.h"
+
+namespace tarrean {
+namespace {
+
+constexpr std::string_view checkpoint_format = "Tarrean checkpoint";
+constexpr int checkpoint_version = 1;
+constexpr std::string_view optimiser_prefix = "optimiser.";
+
+}  // namespace
+
+void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  TensorFile file{{{"job", checkpoint.job},
+                   {"steps", fmt::format("{}", checkpoint.progress.steps)},
+                   {"seconds", fmt::format("{}", checkpoint.progress.seconds)},
+                   {"best_bits", fmt::format("{}", checkpoint.progress.best_bits)}},
+                  checkpoint.weights};
+  for (const auto& [name, tensor] : checkpoint.optimiser_state)
+    file.tensors[std::string(optimiser_prefix) + name] = tensor;
+  write_file(path, encode_tensor_file(file, checkpoint_format, checkpoint_version, Precision::single));
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
+  TensorFile file = decode_tensor_file(read_file(path, most_tensor_file_bytes), path.string(),
+                                       checkpoint_format, checkpoint_version);
+  const auto number = [&](const char* key) {
+    const auto value = parse_number(file.metadata[key]);
+    if (!value) throw UserError("{}: damaged: it does not give \"{}\"", path.string(), key);
+    return *value;
+  };
+  Checkpoint checkpoint{file.metadata["job"],
+                        {std::int64_t(number("steps")), number("seconds"), number("best_bits")}};
+  for (auto& [name, tensor] : file.tensors) {
+    if (name.starts_with(optimiser_prefix)) {
+      checkpoint.optimiser_state[name.substr(optimiser_prefix.size())] = std::move(tensor);
+    } else {
+      checkpoint.weights[name] = std::move(tensor);
+    }
+  }
+  return checkpoint;
+}
+
+}  // namespace tarrean

@@ -1,0 +1,49 @@
+#include "model/words/chord.h"
+
+#include <cctype>
+
+namespace tarrean {
+
+std::bitset<12> tones_of(int chord) {
+  if (chord == no_chord) return {};
+  constexpr std::array<unsigned, 4> shapes{0b000010010001, 0b000010001001, 0b000001001001, 0b010010010001};
+  const unsigned shape = shapes[static_cast<int>(quality_of(chord))] << root_of(chord);
+  return shape | shape >> 12;
+}
+
+std::string_view pitch_class_name(int pitch) {
+  constexpr std::array<std::string_view, 12> names{"C",  "C#", "D",  "Eb", "E",  "F",
+                                                   "F#", "G",  "Ab", "A",  "Bb", "B"};
+  return names[pitch_class(pitch)];
+}
+
+std::string chord_name(int chord) {
+  if (chord == no_chord) return {};
+  constexpr std::array<std::string_view, 4> suffixes{"", "m", "dim", "7"};
+  return std::string(pitch_class_name(root_of(chord))).append(suffixes[static_cast<int>(quality_of(chord))]);
+}
+
+std::optional<int> take_pitch_class(std::string_view& text) {
+  if (text.empty()) return std::nullopt;
+  const auto natural = std::string_view("c d ef g a b").find(char(std::tolower(text[0] & 0xff)));
+  if (natural == std::string_view::npos || text[0] == ' ') return std::nullopt;
+  text.remove_prefix(1);
+  constexpr std::array<std::pair<std::string_view, int>, 4> signs{{{"#", 1}, {"♯", 1}, {"b", -1}, {"♭", -1}}};
+  for (const auto& [sign, shift] : signs) {
+    if (!text.starts_with(sign)) continue;
+    text.remove_prefix(sign.size());
+    return pitch_class(int(natural) + shift);
+  }
+  return int(natural);
+}
+
+int parse_chord(std::string_view symbol) {
+  const auto root = take_pitch_class(symbol);
+  if (!root) return no_chord;
+  if (symbol.starts_with("dim") || symbol.starts_with("m7b5")) return make_chord(*root, Quality::diminished);
+  if (symbol.starts_with('m') && !symbol.starts_with("maj")) return make_chord(*root, Quality::minor);
+  const bool seventh = symbol.starts_with('7') || symbol.starts_with('9') || symbol.starts_with('1');
+  return make_chord(*root, seventh ? Quality::seventh : Quality::major);
+}
+
+}  // namespace tarrean

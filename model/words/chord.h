@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tarrean {
+
+// Words are written in C major or A minor, whatever key they are played in. A chord is a number:
+// `no_chord`, or one of four qualities on one of twelve roots.
+
+enum class Quality { major, minor, diminished, seventh };
+
+inline constexpr int no_chord = 0;
+inline constexpr int chord_count = 49;
+
+constexpr int pitch_class(int pitch) { return (pitch % 12 + 12) % 12; }
+constexpr int make_chord(int root, Quality quality) {
+  return 1 + 12 * static_cast<int>(quality) + pitch_class(root);
+}
+constexpr int root_of(int chord) { return (chord - 1) % 12; }
+constexpr Quality quality_of(int chord) { return static_cast<Quality>((chord - 1) / 12); }
+constexpr int transposed_chord(int chord, int semitones) {
+  return chord == no_chord ? no_chord : make_chord(root_of(chord) + semitones, quality_of(chord));
+}
+
+constexpr int home_tonic(bool minor) { return minor ? 9 : 0; }
+constexpr int tonic_chord(bool minor) {
+  return make_chord(home_tonic(minor), minor ? Quality::minor : Quality::major);
+}
+constexpr bool is_dominant(int chord, bool minor) {
+  return chord == make_chord(home_tonic(minor) + 7, Quality::major) ||
+         chord == make_chord(home_tonic(minor) + 7, Quality::seventh);
+}
+
+/// The chord's pitch classes.
+std::bitset<12> tones_of(int chord);
+
+std::string_view pitch_class_name(int pitch);
+
+/// "F#m", or nothing for `no_chord`.
+std::string chord_name(int chord);
+
+/// Takes a note name such as "F#" or "bb" off the front of `text`, and gives its pitch class.
+std::optional<int> take_pitch_class(std::string_view& text);
+
+/// The nearest of our chords to a symbol such as "Bbm7/F", or `no_chord`.
+int parse_chord(std::string_view symbol);
+
+}  // namespace tarrean

@@ -1,0 +1,18 @@
+#include "model/words/example.h"
+
+namespace tarrean {
+
+Example ExampleMaker::next(const SetWord& next) {
+  Example example{context_.features(conditions_), {}, next.word};
+  example.links[index_of(Field::type)] = context_.links(Field::type, Field::type, {}, next.setting);
+  Field before = Field::type;
+  for (const Field field : fields_after(next.word.type())) {
+    example.links[index_of(field)] = context_.links(field, before, next.word, next.setting);
+    before = field;
+  }
+  context_.add(next.word, next.setting);
+  conditions_ = next.setting.conditions;
+  return example;
+}
+
+}  // namespace tarrean
