@@ -23,7 +23,7 @@ struct Score {
     bool drums = false;  // pitches are General MIDI percussion keys
     bool sung = false;   // has lyrics
   };
-  /// A pickup or a split bar is shorter than its metre.
+  /// A pickup or a split bar is shorter than its metre. A cadenza, or a bar in free metre, can be longer.
   struct Bar {
     double onset = 0;
     double length = 4;

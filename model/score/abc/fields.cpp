@@ -170,8 +170,9 @@ std::string abc_chord_name(std::string_view text) {
   std::string name(cursor.take(1));
   name += cursor.take_any("#b");
   std::string_view quality = cursor.until('/');
-  if (contains(quality, '(') && !is_digit(quality[quality.size() - 2 + (quality.size() < 2)])) {
-    quality = trimmed(Cursor(quality).until('('));  // an alternative chord
+  // Brackets hold an alternative chord, "G(Em)", or else an alteration, "G7(b9)".
+  if (Cursor inner(quality); inner.until('('), inner.peek() >= 'A' && inner.peek() <= 'G') {
+    quality = trimmed(Cursor(quality).until('('));
   }
   if (quality == "d") quality = "dim";
   if (quality == "a" || quality == "+") quality = "aug";

@@ -24,6 +24,11 @@ bool is_field(std::string_view line) {
          !(is_note_letter(cursor.peek()) && contains("|:", cursor.peek(2)));
 }
 
+/// An empty line ends a tune, and free text may follow. But people also type one inside a tune.
+bool continues_tune(std::string_view line) {
+  return is_field(line) ? contains("VPKMLQw", line[0]) : contains(line, '|');
+}
+
 /// Finds the tunes among the free text of a file.
 class Tunebook {
  public:
@@ -52,10 +57,7 @@ class Tunebook {
 
  private:
   void read_content(std::string_view line) {
-    // An empty line ends a tune. People also type one inside a tune, and then plain music follows it.
-    if (std::exchange(after_gap_, false))
-      ended_ = ended_ || !(contains(line, '|') || line.starts_with("V:") || line.starts_with("P:") ||
-                           line.starts_with("w:"));
+    if (std::exchange(after_gap_, false) && !continues_tune(line)) ended_ = true;
     if (ended_) return;
     line = without_comment(line);
     if (is_field(line)) {

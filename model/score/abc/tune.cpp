@@ -20,7 +20,11 @@ void AbcTune::read_field(char name, std::string_view text) {
   if (name == 'T' && title_.empty()) title_ = text;
   if (name == 'M') set([metre = abc_metre(text)](AbcSettings& s) { s.metre = metre; });
   if (name == 'L') set([unit = abc_unit(text)](AbcSettings& s) { s.unit = unit; });
-  if (name == 'K') set([&](AbcSettings& s) { read_abc_key(text, s.tuning); });
+  if (name == 'K')
+    set([&](AbcSettings& s) {
+      allowance_.spend(text.size());
+      read_abc_key(text, s.tuning);
+    });
   if (name == 'V') choose_voice(text);
   if (name == 'I') read_directive(text);
   if (has_key_) {

@@ -69,6 +69,8 @@ void AbcVoice::read_event(Cursor& line, char chord_end) {
     if (starts_note(line)) {
       const double duration = read_note(line);
       if (event_.duration == 0) event_.duration = duration;
+    } else if (take_abc_accidental(line)) {
+      continue;
     } else if (const char sign = line.take(); sign == '!' || sign == '"') {
       line.until(sign);
     } else if (sign == '-' && bars.back().notes.size() > event_.first_note) {

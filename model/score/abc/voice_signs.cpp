@@ -25,6 +25,7 @@ void AbcVoice::end_bar() {
 }
 
 void AbcVoice::read_barline(Cursor& line) {
+  if (line.skip("[|]")) return end_bar();  // a barline that is not printed
   const bool thick = line.skip("[");
   const std::string_view sign = line.take_any(":|]");
   end_bar();
@@ -34,8 +35,7 @@ void AbcVoice::read_barline(Cursor& line) {
   if (bars.size() > 1 && !sign.empty()) {
     RepeatSigns& closed = bars[bars.size() - 2].signs;
     if (sign.starts_with(':')) closed.times = colons_only ? 2 : 1 + int(first_stroke);
-    // "[|]" is a barline that is not printed.
-    if (thick ? sign != "|]" : contains(sign, "||") || contains(sign, ']')) {
+    if (thick || contains(sign, "||") || contains(sign, ']')) {
       closed.ends_section = closed.ends_bracket = true;
     }
   }

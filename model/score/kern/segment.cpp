@@ -1,6 +1,8 @@
 #include "model/score/kern/segment.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "model/score/kern/tokens.h"
@@ -39,7 +41,7 @@ void KernSegment::name_spines(Tokens tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     Spine& spine = spines_[i];
     if (spine.kind == Kind::unnamed && tokens[i].starts_with("**")) {
-      spine = {spine_kind(tokens[i]), part, first_part};
+      spine = {spine_kind(tokens[i]), part, first_part, 0, spine.floating};
       if (spine.kind == Kind::notes) {
         spine.part = int(score_.parts.size());
         allowance_.spend(1);
@@ -78,7 +80,7 @@ void KernSegment::read_interpretation(std::string_view token, const Spine& spine
 void KernSegment::read_section(std::string_view text) {
   // A list with a name, such as "norep[A,B]", is another way to play the piece.
   if (text.starts_with('[') && section_list_.empty()) section_list_ = Cursor(text.substr(1)).until(']');
-  if (contains(text, '[') || section_list_.empty()) return;
+  if (contains(text, '[') || (section_list_.empty() && bars_.back().length > 0)) return;
   if (!sections_.empty() && sections_.back().label == text) return;
   begin_bar();
   allowance_.spend(1);
@@ -102,13 +104,39 @@ void KernSegment::begin_bar() {
   bars_.push_back({.metre = metre_});
 }
 
+/// An added spine can begin while the others still hold notes. Its first notes then lead up to the next
+/// line that it shares with them.
+bool KernSegment::read_lead_in(Tokens tokens) {
+  if (std::ranges::none_of(spines_, &Spine::floating)) return false;
+  bool others_due = false, others_play = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (spines_[i].floating || !spines_[i].timed()) continue;
+    others_due |= spines_[i].busy_until < bars_.back().length + rounding;
+    others_play |= tokens[i] != ".";
+  }
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    Spine& spine = spines_[i];
+    if (!spine.floating || tokens[i] == ".") continue;
+    spine.floating = others_due && !others_play && spine.timed();
+    if (!spine.floating || !read_notes(tokens[i], spine)) continue;
+    const double length = std::exchange(spine.busy_until, 0) - bars_.back().length;
+    allowance_.spend(bars_.back().notes.size());
+    for (WrittenBar::Note& note : bars_.back().notes) {
+      if (note.part == spine.part) note.onset = std::max(0.0, note.onset - length);
+    }
+    return true;
+  }
+  return false;
+}
+
 void KernSegment::read_data(Tokens tokens) {
+  if (read_lead_in(tokens)) return;
   WrittenBar& bar = bars_.back();
   bool takes_time = false;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     Spine& spine = spines_[i];
     if (tokens[i] == ".") continue;
-    if (spine.kind == Kind::notes || spine.kind == Kind::rhythm) takes_time |= read_notes(tokens[i], spine);
+    if (spine.timed()) takes_time |= read_notes(tokens[i], spine);
     if (spine.kind == Kind::lyrics && spine.part >= 0) score_.parts[spine.part].sung = true;
     if (const auto velocity = spine.kind == Kind::dynamics ? kern_velocity(tokens[i]) : std::nullopt) {
       for (int part = spine.first_part; part <= spine.part; ++part) {
@@ -134,10 +162,18 @@ bool KernSegment::read_notes(std::string_view token, Spine& spine) {
   for (Cursor cursor(token); !cursor.done();) {
     const KernNote note = parse_kern_note(cursor.until(' '));
     duration = note.grace ? 0 : note.duration.value_or(duration);
+    const std::size_t before = std::exchange(spine.last_note, SIZE_MAX);
     if (duration == 0) continue;
     if (!takes_time) spine.busy_until = bar.length + duration;
     takes_time = true;
     if (note.pitch && spine.kind == Kind::notes) {
+      // The end of a tie is believed even where its start was not marked.
+      if (note.tied_back && before != SIZE_MAX) {
+        WrittenBar::Note& previous = bars_[spine.last_bar].notes[before];
+        previous.tied_on |= previous.pitch == *note.pitch;
+      }
+      spine.last_bar = bars_.size() - 1;
+      spine.last_note = bar.notes.size();
       allowance_.spend(1);
       bar.notes.push_back({{bar.length, duration, *note.pitch, 0, spine.part}, note.tied_on, note.tied_back});
     }
@@ -147,7 +183,7 @@ bool KernSegment::read_notes(std::string_view token, Spine& spine) {
 
 /// Empty where there is no list, or it names a section that is not there.
 std::vector<std::size_t> KernSegment::listed_order() const {
-  if (sections_.empty()) return {};
+  if (sections_.empty() || section_list_.empty()) return {};
   std::map<std::string_view, std::size_t> by_label;
   for (std::size_t i = 0; i < sections_.size(); ++i) by_label.emplace(sections_[i].label, i);
   std::vector<std::size_t> order;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,7 +18,7 @@ class KernSegment {
 
   /// A line that is not a comment.
   void read(Tokens tokens);
-  bool ended() const { return spines_.empty(); }
+  std::size_t open_spines() const { return spines_.size(); }
   Score score() &&;
 
  private:
@@ -32,6 +31,7 @@ class KernSegment {
   void read_interpretation(std::string_view token, const Spine& spine);
   void read_section(std::string_view text);
   void read_barline(std::string_view token);
+  bool read_lead_in(Tokens tokens);
   void read_data(Tokens tokens);
   bool read_notes(std::string_view token, Spine& spine);
   void begin_bar();

@@ -26,7 +26,7 @@ std::vector<Spine> rearranged(std::span<const Spine> spines, std::span<const std
     }
     next.push_back(spines[i]);
     if (tokens[i] == "*^") next.push_back(spines[i]);
-    if (tokens[i] == "*+") next.emplace_back();
+    if (tokens[i] == "*+") next.push_back({.floating = true});
     if (tokens[i] == "*x") exchanged.push_back(next.size() - 1);
   }
   for (std::size_t i = 1; i < exchanged.size(); i += 2) std::swap(next[exchanged[i - 1]], next[exchanged[i]]);

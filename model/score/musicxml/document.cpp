@@ -16,6 +16,12 @@ namespace {
 using Archive = std::unique_ptr<zip_t, void (*)(zip_t*)>;
 
 pugi::xml_document parse_xml(std::string_view bytes) {
+  // Each takes 4 bytes or more in the file, and up to 64 in memory.
+  constexpr std::ptrdiff_t most_nodes = 4'000'000;
+  if (std::ssize(bytes) > 4 * most_nodes &&
+      std::ranges::count_if(bytes, [](char c) { return c == '<' || c == '='; }) > most_nodes) {
+    throw UserError("more than the limit of {} XML tags and attributes; split it", most_nodes);
+  }
   pugi::xml_document document;
   // Embedding text in its element saves a node for each number.
   const auto result = document.load_buffer(

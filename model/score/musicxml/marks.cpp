@@ -51,8 +51,8 @@ std::optional<Metre> metre_in(pugi::xml_node time) {
   // 3/8 + 2/4 is 7/8.
   double wholes = 0, finest = 0;
   for (const pugi::xml_node beats : time.children("beats")) {
-    const Metre term = checked_metre(sum_of_numbers(beats.child_value()),
-                                     number_in(beats.next_sibling("beat-type").child_value()));
+    const Metre term =
+        checked_metre(sum_of_numbers(beats.child_value()), number_in(beats.next_sibling().child_value()));
     wholes += term.quarters() / 4;
     finest = std::max<double>(finest, term.unit);
   }

@@ -45,8 +45,9 @@ PartReader::PartReader(pugi::xml_node listing, int index, std::vector<WrittenBar
 void PartReader::read_measure(pugi::xml_node music, std::size_t bar_index) {
   bar_ = bar_index;
   now_ = chord_onset_ = 0;
+  const bool first_to_fill = bar().length == 0;
   for (const pugi::xml_node element : music.children()) read_element(element);
-  if (metre_ && index_ == 0) bar().metre = *metre_;
+  if (metre_ && first_to_fill) bar().metre = *metre_;
 }
 
 void PartReader::read_element(pugi::xml_node element) {
@@ -56,7 +57,7 @@ void PartReader::read_element(pugi::xml_node element) {
   if (name == "forward") return move(duration_of(element));
   if (name == "attributes") return read_attributes(element);
   if (name == "direction") return read_direction(element);
-  if (name == "sound") return read_sound(element, now_);
+  if (name == "sound") return read_sound(element, now_, true);
   if (name == "barline") {
     RepeatSigns outside;
     read_barline(element, bar_ > 0 ? bars_[bar_ - 1].signs : outside, bar().signs,
@@ -150,8 +151,7 @@ void PartReader::read_direction(pugi::xml_node direction) {
     bar().signs.segno |= !type.child("segno").empty();
   }
   // The mark counts, not its <sound>, which would hold a sforzando's loudness for good.
-  if (has_mark) pugi::xml_node(sound).remove_attribute("dynamics");
-  if (sound) read_sound(sound, onset);
+  read_sound(sound, onset, !has_mark);
 }
 
 void PartReader::read_dynamics(pugi::xml_node dynamics, double onset) {
@@ -160,9 +160,9 @@ void PartReader::read_dynamics(pugi::xml_node dynamics, double onset) {
   }
 }
 
-void PartReader::read_sound(pugi::xml_node sound, double onset) {
+void PartReader::read_sound(pugi::xml_node sound, double onset, bool with_loudness) {
   if (const auto tempo = sound.attribute("tempo")) bar().tempos.push_back({onset, number_in(tempo.value())});
-  if (const auto loudness = sound.attribute("dynamics")) {
+  if (const auto loudness = sound.attribute("dynamics"); loudness && with_loudness) {
     bar().dynamics.push_back({onset, index_, velocity_in(loudness)});
   }
   read_jumps(sound, bar().signs);

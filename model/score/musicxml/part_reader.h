@@ -32,7 +32,7 @@ class PartReader {
   void read_attributes(pugi::xml_node attributes);
   void read_direction(pugi::xml_node direction);
   void read_dynamics(pugi::xml_node dynamics, double onset);
-  void read_sound(pugi::xml_node sound, double onset);
+  void read_sound(pugi::xml_node sound, double onset, bool with_loudness);
 
   int index_;
   std::vector<WrittenBar>& bars_;

@@ -17,7 +17,13 @@ struct Bars {
 
 class Unfolder {
  public:
-  Unfolder(std::span<const RepeatSigns> signs, Allowance& allowance) : signs_(signs), allowance_(allowance) {}
+  Unfolder(std::span<const RepeatSigns> signs, Allowance& allowance)
+      : signs_(signs.begin(), signs.end()), allowance_(allowance) {
+    // A second ending that opens a repeat is simply the start of the next passage.
+    for (RepeatSigns& bar : signs_) {
+      if (bar.opens && (bar.endings & 1) == 0) bar.endings = 0;
+    }
+  }
 
   std::vector<std::size_t> unfold() && {
     for (std::size_t at = 0; at < signs_.size();) {
@@ -89,6 +95,7 @@ class Unfolder {
       if (brackets.size() > 1) after_jump_ = brackets.back();
       return;
     }
+    allowance_.spend(std::size_t(passes));
     for (int pass = 0; pass < passes; ++pass) {
       play(passage);
       for (const Bars bracket : brackets) {
@@ -146,7 +153,7 @@ class Unfolder {
     for (std::size_t bar = bars.begin; bar < bars.end; ++bar) order_.push_back(bar);
   }
 
-  std::span<const RepeatSigns> signs_;
+  std::vector<RepeatSigns> signs_;
   Allowance& allowance_;
   std::vector<std::size_t> order_;
   std::size_t last_jump_ = 0;

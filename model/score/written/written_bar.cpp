@@ -45,6 +45,19 @@ class TieMerger {
   Ties open_;
 };
 
+/// The tempo on the page as each bar begins; 0 before the first mark.
+std::vector<double> opening_tempos(std::span<const WrittenBar> bars) {
+  std::vector<double> tempos{0};
+  for (const WrittenBar& bar : bars) {
+    Score::Tempo latest{0, tempos.back()};
+    for (const Score::Tempo& tempo : bar.tempos) {
+      if (tempo.onset >= latest.onset) latest = tempo;
+    }
+    tempos.push_back(latest.quarters_a_minute);
+  }
+  return tempos;
+}
+
 template <class Mark>
 void add_shifted(const std::vector<Mark>& marks, double start, std::vector<Mark>& all) {
   for (const Mark& mark : marks) all.emplace_back(mark).onset += start;
@@ -79,6 +92,8 @@ std::vector<Score::Bar> perform(std::span<const WrittenBar> bars, std::span<cons
   std::vector<Score::Bar> played;
   std::vector<WrittenBar::Note> notes;
   TieMerger merger(score.notes);
+  const std::vector<double> tempos = opening_tempos(bars);
+  double tempo = 0;
   for (const std::size_t index : order) {
     const WrittenBar& bar = bars[index];
     allowance.spend(bar.notes.size() + bar.tempos.size() + bar.chords.size());
@@ -89,6 +104,9 @@ std::vector<Score::Bar> perform(std::span<const WrittenBar> bars, std::span<cons
       return std::pair(std::rint(note.onset * 1e6), !note.tied_back);
     });
     for (const WrittenBar::Note& note : notes) merger.add(note);
+    // A repeat goes back to the tempo that its first bar had.
+    if (tempos[index] != tempo && tempos[index] > 0) score.tempos.push_back({start, tempos[index]});
+    tempo = tempos[index + 1];
     add_shifted(bar.tempos, start, score.tempos);
     add_shifted(bar.chords, start, score.chords);
     if (bar.length > 0) played.push_back({start, bar.length, bar.metre});
