@@ -30,6 +30,13 @@ inline double checked_quarters(double quarters) {
   throw UserError("a length of {:g} quarter notes is outside 0 to {}", quarters, most_score_quarters);
 }
 
+/// Of a written note or rest. A shorter one would be lost in the rounding of times.
+inline double checked_duration(double quarters) {
+  if (quarters > 0 && quarters < 1e-5)
+    throw UserError("a length of {:g} quarter notes is too short to be meant", quarters);
+  return checked_quarters(quarters);
+}
+
 inline Metre checked_metre(double count, double unit) {
   if (count >= 1 && count <= 1024 && unit >= 1 && unit <= 1024) return {int(count), int(unit)};
   throw UserError("the metre {:g}/{:g} needs two numbers from 1 to 1024", count, unit);

@@ -66,6 +66,7 @@ TEST_CASE("broken kern") {
   check_refused("4c\n", "a.krn", "line 1");
   check_refused("**text\nla\n*-", "a.krn", "no **kern spine");
   check_refused("**kern\n1%99999999c\n*-", "a.krn", "is outside 0 to");
+  check_refused("**kern\n99999999c\n*-", "a.krn", "too short");
   check_survives_damage(song, "a.krn");
 }
 

@@ -88,7 +88,7 @@ void AbcVoice::read_event(Cursor& line, char chord_end) {
 double AbcVoice::read_note(Cursor& line) {
   const auto pitch = read_pitch(line);
   if (!pitch) line.take();
-  const double duration = checked_quarters(settings.unit * take_abc_factor(line));
+  const double duration = checked_duration(settings.unit * take_abc_factor(line));
   if (pitch && duration > 0) {
     allowance_->spend(1);
     bars.back().notes.push_back({{now_, duration, *pitch}});
@@ -131,7 +131,8 @@ void AbcVoice::stretch_event(double factor) {
   allowance_->spend(notes.size() - event_.first_note);
   for (std::size_t i = event_.first_note; i < notes.size(); ++i) notes[i].duration *= factor;
   now_ = checked_quarters(std::max(0.0, now_ + event_.duration * (factor - 1)));
-  event_.duration = checked_quarters(event_.duration * factor);
+  event_.duration = checked_duration(event_.duration * factor);
+  if (event_.duration == 0) notes.resize(event_.first_note);
 }
 
 void AbcVoice::read_broken_rhythm(Cursor& line) {

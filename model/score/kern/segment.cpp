@@ -14,7 +14,7 @@ namespace {
 
 using Kind = Spine::Kind;
 
-constexpr double rounding = 1e-9;
+constexpr double rounding = 1e-7;
 
 }  // namespace
 

@@ -43,7 +43,7 @@ KernNote parse_kern_note(std::string_view text) {
     note.tied_on |= sign == '[' || sign == '_';
     note.tied_back |= sign == ']' || sign == '_';
   }
-  if (note.duration) note.duration = checked_quarters(*note.duration * dotted(dots));
+  if (note.duration) note.duration = checked_duration(*note.duration * dotted(dots));
   if (letter != 0 && !rest) {
     // "c" is middle C, "cc" the octave above and "C" the octave below.
     const double octaves = letter >= 'a' ? letters - 1 : -letters;

@@ -69,7 +69,7 @@ void PartReader::read_element(pugi::xml_node element) {
 }
 
 double PartReader::duration_of(pugi::xml_node node) const {
-  return checked_quarters(number_in(node.child_value("duration")) / divisions_);
+  return checked_duration(number_in(node.child_value("duration")) / divisions_);
 }
 
 double PartReader::onset_of(pugi::xml_node mark) const {
