@@ -1,0 +1,49 @@
+#include "model/compose/cadence.h"
+
+#include "model/words/chord.h"
+
+namespace tarrean {
+namespace {
+
+Allowed dominants(bool minor) {
+  Allowed chords;
+  for (int chord = 0; chord < chord_count; ++chord) chords[chord] = is_dominant(chord, minor);
+  return chords;
+}
+
+}  // namespace
+
+Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before) {
+  const Allowed tonic = Allowed().set(tonic_chord(bar.minor));
+  const Allowed any = grammar::between(no_chord + 1, chord_count);
+  const bool second_half = place.index > place.remaining || place.remaining == 0;
+  switch (bar.stage) {
+    case Stage::opening:
+      return place.index == 0 ? tonic : any;
+    case Stage::approach:
+      return second_half ? dominants(bar.minor) : any;
+    case Stage::half_close:
+      return dominants(bar.minor);
+    case Stage::close:
+    case Stage::ending:
+      return tonic;
+    default:
+      // A chord that has filled the first two bars of a phrase must give way.
+      return bar.bar_in_phrase == 2 && place.index == 0 ? any & ~Allowed().set(chord_before) : any;
+  }
+}
+
+void shape_close(const BarPlan& bar, const Context& context, bool melody_has_landed, NoteRequest& request) {
+  if (bar.stage < Stage::half_close) return;
+  const BeatPlace& place = context.place();
+  if (bar.stage == Stage::ending) {
+    if (place.index > 0 || request.earliest > 0) request.parts.reset();
+    request.melody_classes = std::bitset<12>().set(home_tonic(bar.minor));
+  } else if (!melody_has_landed) {
+    request.melody_classes = tones_of(context.chord());
+  } else if (bar.stage == Stage::close && (place.remaining > 0 || place.index < 2)) {
+    request.parts.reset(static_cast<int>(Part::lead));
+  }
+}
+
+}  // namespace tarrean

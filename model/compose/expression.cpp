@@ -1,0 +1,65 @@
+#include "model/compose/expression.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/words/chord.h"
+
+namespace tarrean {
+namespace {
+
+constexpr std::array<double, part_count> part_velocity{80, 70, 60, 84};
+constexpr std::array<std::uint8_t, part_count> part_pan{70, 60, 50, 64};
+
+double accent(const Word& word, const BeatPlace& place) {
+  if (word[Field::position] != 0) return word[Field::position] % (pulses_a_quarter / 2) == 0 ? -3 : -5;
+  return place.index == 0 ? 4 : place.index == place.remaining + 1 ? 2 : 0;
+}
+
+int velocity_of(const Word& word, const BeatPlace& place, const BarPlan& bar, double energy, Random& random) {
+  const bool drum = word.part() == Part::drums;
+  const double written = (drum ? 9 : 4) * (word[Field::velocity] - usual_velocity);
+  // A melody leans into its high notes.
+  const double contour = word.part() == Part::lead ? 0.4 * (word[Field::pitch] - 72) : 0;
+  const double velocity = part_velocity[word[Field::part]] + 26 * (std::clamp(energy, 0.0, 1.0) - 0.5) +
+                          (drum ? 5 : 12) * bar.swell + accent(word, place) + written + contour +
+                          random.between(-2.5, 2.5) - 6 * bar.style->info.sustained;
+  return static_cast<int>(std::clamp(velocity, 20.0, 120.0));
+}
+
+int length_of(const Word& word, const Context& context, const BarPlan& bar) {
+  if (word.part() == Part::drums) return pulses_a_sixteenth;
+  const int bar_length = BarShape::of(bar.metre).length;
+  const int to_bar_line = bar_length - context.place().onset - word[Field::position];
+  if (bar.stage == Stage::ending) return to_bar_line;
+  int length = word.pulses();
+  if (tones_of(context.chord())[pitch_class(word[Field::pitch])]) {
+    const int to_next_beat = context.place().length - word[Field::position];
+    if (bar.style->info.sustained && word.part() != Part::lead) length = std::max(length, to_next_beat);
+    if (bar.stage == Stage::close && word.part() == Part::lead)
+      length = std::max(length, to_bar_line - context.place().length);
+  }
+  // The key may change after a close, so nothing is tied over it.
+  return std::min(length, to_bar_line + (bar.stage == Stage::close ? 0 : bar_length / 2));
+}
+
+}  // namespace
+
+ComposedNote perform(const Word& word, const Context& context, const BarPlan& bar, Ticks bar_start,
+                     double energy, Random& random) {
+  return {
+      bar_start + one_pulse * (context.place().onset + word[Field::position]),
+      one_pulse * length_of(word, context, bar), word.part(),
+      static_cast<std::uint8_t>(word[Field::pitch] + (word.part() == Part::drums ? 0 : bar.transposition)),
+      static_cast<std::uint8_t>(velocity_of(word, context.place(), bar, energy, random))};
+}
+
+BarStart announce(const BarPlan& bar, std::int64_t number) {
+  BarStart start{number, bar.metre, {pitch_class(home_tonic(bar.minor) + bar.transposition), bar.minor}};
+  for (int part = 0; part < part_count; ++part) {
+    start.instruments[part] = {static_cast<std::uint8_t>(bar.style->info.programs[part]), part_pan[part]};
+  }
+  return start;
+}
+
+}  // namespace tarrean

@@ -1,0 +1,124 @@
+#include "model/compose/form.h"
+
+#include <array>
+
+#include "model/words/chord.h"
+
+namespace tarrean {
+namespace {
+
+constexpr int bars_a_section = 4 * bars_a_phrase;
+constexpr int fresh = -1;
+
+/// For each bar of a section, the bar of it that comes back there. Phrases close on the dominant and the
+/// tonic in turn, so a bar comes back only where it has the same work to do.
+using Scheme = std::array<int, bars_a_section>;
+constexpr std::array<Scheme, 3> schemes{{
+    {fresh, fresh, fresh, fresh, 0, 1, fresh, fresh, fresh, fresh, fresh, fresh, 4, 5, 6, 7},  // a a' b a'
+    {fresh, fresh, fresh, fresh, 0, 1, fresh, fresh, fresh, fresh, 8, fresh, 0, 1, 6,
+     7},  // b repeats its opening
+    {fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh, 0, 1, 2, 3, 4, 5, fresh, fresh},  // a b a b'
+}};
+
+constexpr std::array stages{Stage::starting, Stage::flowing, Stage::flowing,  Stage::half_close,
+                            Stage::starting, Stage::flowing, Stage::approach, Stage::close};
+constexpr std::array<double, 8> phrase_swell{-0.3, 0.1, 0.3, -0.1, -0.1, 0.4, 0.2, -0.5};
+
+int nearest_transposition(int semitones) { return pitch_class(semitones + 5) - 5; }
+
+bool same_style(const Style& a, const Style& b) {
+  return a.weights == b.weights && a.info.slot == b.info.slot;
+}
+
+}  // namespace
+
+void Form::add_new_section(int transposition, double swell) {
+  const int first = static_cast<int>(piece_.size());
+  const Scheme& scheme = random_.pick(schemes);
+  for (int i = 0; i < bars_a_section; ++i) {
+    BarPlan plan{bar_.style, bar_.metre, bar_.minor, transposition, i == 0 ? Stage::opening : stages[i % 8]};
+    plan.index = first + i;
+    if (scheme[i] != fresh) plan.recalls = first + scheme[i];
+    plan.recalls_melody = true;
+    plan.bar_in_phrase = i % bars_a_phrase;
+    plan.swell = swell + phrase_swell[i % 8] + (i / bars_a_phrase == 2 ? 0.25 : 0);
+    piece_.push_back(plan);
+  }
+}
+
+// The chords return whole. The accompaniment is composed again, and one phrase gets a new melody.
+void Form::add_returning_section(int first_bar) {
+  const int varied_phrase = 1 + random_.below(2);
+  const int first = static_cast<int>(piece_.size());
+  for (int i = 0; i < bars_a_section; ++i) {
+    BarPlan plan = piece_[first_bar + i];
+    plan.index = first + i;
+    // What the section repeats within itself, it repeats from its new self, in case the controls have moved
+    // on.
+    plan.recalls = plan.recalls ? *plan.recalls - first_bar + first : first_bar + i;
+    plan.recalls_melody = i / bars_a_phrase != varied_phrase;
+    piece_.push_back(plan);
+  }
+}
+
+void Form::begin_piece(const Steering& steering, bool minor) {
+  const bool follows_on = !bar_.silent;
+  const bool cut_short = follows_on && next_ < piece_.size();
+  const bool keeps_metre = cut_short && same_style(*bar_.style, *steering.style);
+  bar_.style = steering.style;
+  bar_.minor = minor;
+  bar_.metre = steering.metre.value_or(keeps_metre ? bar_.metre : random_.pick(bar_.style->info.metres));
+  // Left to itself, it moves a step round the circle of fifths between pieces, and nowhere in the middle of
+  // one.
+  const int step = !follows_on ? random_.below(12) : cut_short ? 0 : random_.pick(std::array{5, 7});
+  const int home = nearest_transposition(steering.key ? steering.key->tonic - home_tonic(minor)
+                                                      : bar_.transposition + step);
+  const auto away = [&] {
+    return steering.key ? home : nearest_transposition(home + random_.pick(std::array{0, 5, 7}));
+  };
+
+  asked_key_ = steering.key;
+  piece_.clear();
+  next_ = 0;
+  ending_ = false;
+  add_new_section(home, -0.1);
+  add_new_section(away(), 0.2);
+  add_returning_section(0);
+  if (random_.chance(0.5)) {
+    random_.chance(0.5) ? add_new_section(away(), -0.3) : add_returning_section(bars_a_section);
+    add_returning_section(0);
+  }
+}
+
+void Form::plan_ending() {
+  BarPlan plan{bar_.style, bar_.metre, bar_.minor, bar_.transposition, Stage::approach};
+  piece_.resize(next_);
+  const auto add = [&](Stage stage, double swell) {
+    plan.stage = stage;
+    plan.swell = swell;
+    plan.index = static_cast<int>(piece_.size());
+    piece_.push_back(plan);
+  };
+  if (bar_.stage != Stage::approach) add(Stage::approach, -0.2);
+  add(Stage::ending, -0.5);
+  ending_ = true;
+}
+
+const BarPlan& Form::next_bar(const Steering& steering, bool dark) {
+  const bool minor = steering.key && steering.key->minor ? *steering.key->minor : dark;
+  const bool over = bar_.silent || (ending_ && next_ == piece_.size());
+  if (!steering.playing) {
+    if (over) {
+      const Metre metre = steering.metre.value_or(bar_.metre);
+      return bar_ = {steering.style, metre, minor, bar_.transposition, Stage::ending, true};
+    }
+    if (!ending_) plan_ending();
+  } else if (over || ending_ || next_ == piece_.size() || !same_style(*bar_.style, *steering.style) ||
+             steering.metre.value_or(bar_.metre) != bar_.metre || steering.key != asked_key_ ||
+             (minor != bar_.minor && next_ % 2 == 0)) {
+    begin_piece(steering, minor);
+  }
+  return bar_ = piece_[next_++];
+}
+
+}  // namespace tarrean

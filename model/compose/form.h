@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/compose/steering.h"
+#include "model/compose/style.h"
+#include "model/words/random.h"
+
+namespace tarrean {
+
+/// What one bar is for.
+struct BarPlan {
+  std::shared_ptr<const Style> style;
+  Metre metre;
+  bool minor = false;
+  int transposition = 0;  // semitones from C major or A minor
+  Stage stage = Stage::flowing;
+  bool silent = false;
+
+  int index = 0;                // in its piece
+  std::optional<int> recalls;   // an earlier bar of the piece, whose chords come back
+  bool recalls_melody = false;  // and whose melody comes with them
+  int bar_in_phrase = 0;
+  double swell = 0;  // how much louder than usual, from -1 to 1
+};
+
+inline constexpr int bars_a_phrase = 4;
+
+/// Lays the endless music out in phrases that close, sections whose themes come back, and pieces.
+class Form {
+ public:
+  explicit Form(std::uint64_t seed) : random_(seed) {}
+
+  /// Changes of style, key, metre, mode and `playing` take effect here, at a bar line.
+  const BarPlan& next_bar(const Steering& steering, bool dark);
+
+ private:
+  void begin_piece(const Steering& steering, bool minor);
+  void add_new_section(int transposition, double swell);
+  void add_returning_section(int first_bar);
+  void plan_ending();
+
+  Random random_;
+  BarPlan bar_{.silent = true};
+  std::vector<BarPlan> piece_;
+  std::size_t next_ = 0;
+  bool ending_ = false;
+  std::optional<Key> asked_key_;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "model/compose/steering.h"
+#include "model/weights/model_file.h"
+
+namespace tarrean {
+
+/// The controls as the network is told them.
+struct Levels {
+  int energy = 0;
+  int mood = 0;
+  int pitch_register = 0;
+  int tension = 0;
+  int temperature = 0;  // in tenths
+  bool dark = false;    // whether `mood` asks for a minor key
+
+  bool operator==(const Levels&) const = default;
+};
+
+/// Quantises the controls into the style's ranges. A control that hovers near a boundary keeps its `held`
+/// level.
+Levels latch_levels(const Steering& steering, const StyleInfo& style, const std::optional<Levels>& held);
+
+}  // namespace tarrean

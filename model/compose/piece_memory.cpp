@@ -1,0 +1,47 @@
+#include "model/compose/piece_memory.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tarrean {
+
+void PieceMemory::begin_beat(const BarPlan& bar, const BeatPlace& place, const Levels& levels, int chord) {
+  bars_.resize(bar.index + 1);
+  bars_.back().resize(place.index);
+  bars_.back().push_back({levels, chord});
+}
+
+void PieceMemory::add_note(const Word& word) { bars_.back().back().notes.push_back(word); }
+
+Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place, const Levels& levels) const {
+  Recollection recalled;
+  const auto bring_back = [&](const Beat& beat, Part part) {
+    recalled.parts.set(static_cast<int>(part));
+    for (const Word& note : beat.notes) {
+      if (note.part() == part) recalled.notes.push_back(note);
+    }
+  };
+  const auto near = [&](const Beat& beat, int Levels::*level, int reach) {
+    return std::abs(beat.levels.*level - levels.*level) <= reach;
+  };
+  if (bar.recalls) {
+    const Beat& beat = bars_[*bar.recalls][place.index];
+    recalled.chord = beat.chord;
+    if (bar.recalls_melody && near(beat, &Levels::energy, 3) && near(beat, &Levels::pitch_register, 2) &&
+        near(beat, &Levels::temperature, 5)) {
+      bring_back(beat, Part::lead);
+    }
+  }
+  // A drummer keeps a two-bar pattern going, and breaks out of it at the end of every other phrase.
+  const int in_period = bar.index % (2 * bars_a_phrase);
+  if (bar.style->info.parts[static_cast<int>(Part::drums)] && in_period >= 2 && bar.stage < Stage::close) {
+    const Beat& beat = bars_[bar.index - 2][place.index];
+    const bool drummed =
+        std::ranges::any_of(beat.notes, [](const Word& note) { return note.part() == Part::drums; });
+    if (drummed && near(beat, &Levels::energy, 1)) bring_back(beat, Part::drums);
+  }
+  std::ranges::stable_sort(recalled.notes, {}, [](const Word& note) { return note[Field::position]; });
+  return recalled;
+}
+
+}  // namespace tarrean

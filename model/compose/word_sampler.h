@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "model/compose/grammar.h"
+#include "model/engine/decoder.h"
+#include "model/words/random.h"
+
+namespace tarrean {
+
+/// What the form asks of the next note.
+struct NoteRequest {
+  int earliest = 0;  // position in the beat
+  Parts parts;       // those that the network composes
+  bool must_play = false;
+  std::optional<Word> given;  // the next note of a part that is being recalled; it comes in its turn
+  std::bitset<12> melody_classes = 0xfff;  // where a cadence lets the melody land
+};
+
+/// Draws words from the network, field by field. It reads one word ahead of what it has been told was played.
+class WordSampler {
+ public:
+  WordSampler(std::shared_ptr<const EngineWeights> weights, std::uint64_t seed);
+
+  /// Tells the network. If it has already read the last word under other conditions, that step is cut back.
+  void set_conditions(const Conditions& conditions);
+
+  /// `temperature` is the control: 0 to 2.
+  void set_temperature(double temperature);
+
+  /// The chord is drawn from `chords`. The tempo is forced, so that the notes suit it.
+  Word draw_beat(const Setting& setting, double tempo, const Allowed& chords);
+
+  /// Nothing when the beat has no more notes.
+  std::optional<Word> draw_note(const NoteRequest& request);
+
+  /// Makes a word part of the music. `place` is that of its beat.
+  void play(const Word& word, const BeatPlace& place);
+
+  const Context& context() const { return context_; }
+  const EngineWeights* weights() const { return weights_.get(); }
+
+ private:
+  Distribution read(Field field, Field before, const Word& word, const Setting& setting);
+  void draw(Field field, Field before, Word& word, const Setting& setting, const Allowed& allowed,
+            Random& random);
+  /// The type, and a note's position and part.
+  std::optional<Word> draw_entry(const NoteRequest& request, Parts parts, Random& random);
+  void catch_up();
+
+  std::shared_ptr<const EngineWeights> weights_;
+  Decoder decoder_;
+  Context context_;
+  Conditions conditions_;
+  bool stepped_ = false;  // whether the decoder has read the last word
+  double heat_ = 1;
+  std::uint64_t seed_;
+  std::uint64_t words_ = 0;
+};
+
+}  // namespace tarrean
