@@ -1,1 +1,4 @@
-# Filled by the mapping sources.
+tarrean_sources(sources .)
+add_library(mapping STATIC ${sources})
+# Of sensors/ it needs only the types in sensors/signal.h.
+target_link_libraries(mapping PUBLIC base)

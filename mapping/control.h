@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace tarrean {
+
+/// What a signal can steer.
+enum class Control : std::uint8_t {
+  tempo,
+  temperature,
+  energy,
+  mood,
+  pitch_register,
+  tension,
+  playing,
+  volume,
+  key,
+  metre,
+  style,
+  beat,  // takes events, and has no value
+  cc
+};
+inline constexpr std::array<std::string_view, 13> control_names{
+    "tempo",  "temperature", "energy", "mood",  "register", "tension", "playing",
+    "volume", "key",         "metre",  "style", "beat",     "cc.N"};
+
+/// Controllers from 120 on are MIDI's channel modes, not levels.
+inline constexpr int controller_count = 120;
+
+constexpr bool takes_names(Control control) {
+  return control == Control::key || control == Control::metre || control == Control::style;
+}
+
+/// A control, and for `cc` which one.
+struct Target {
+  Control control = Control::energy;
+  int controller = 0;
+
+  bool operator==(const Target&) const = default;
+};
+
+/// "energy", "cc.74". Throws UserError with the nearest spelling.
+Target parse_target(std::string_view name);
+std::string target_name(Target target);
+
+/// A name for key, metre and style (empty: the composer chooses); otherwise a number.
+using ControlValue = std::variant<double, std::string>;
+
+struct ControlSetting {
+  Target target;
+  ControlValue value;
+};
+
+/// `from` may lie above `to`, which turns a map upside down.
+struct Range {
+  double from = 0;
+  double to = 1;
+
+  constexpr double at(double fraction) const { return from + (to - from) * fraction; }
+  constexpr double fraction_of(double value) const { return (value - from) / (to - from); }
+  constexpr bool holds(double value) const { return value >= from && value <= to; }
+};
+
+/// The values that a control can take.
+Range limits_of(Control control);
+
+/// What a map spans when it has `in` and no `out`.
+Range usual_range(Control control);
+
+/// Where General MIDI leaves a controller that nobody has moved.
+double resting_level(int controller);
+
+}  // namespace tarrean

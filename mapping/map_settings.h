@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapping/beat_follower.h"
+#include "mapping/control.h"
+#include "sensors/signal.h"
+
+namespace tarrean {
+
+enum class Curve : std::uint8_t { linear, ease_in, ease_out, ease_in_out };
+inline constexpr std::array<std::string_view, 4> curve_names{"linear", "ease_in", "ease_out", "ease_in_out"};
+
+/// One [[map]]: from a signal of an input to a control.
+struct MapSettings {
+  std::size_t input = 0;
+  Signal signal = Signal::value;
+  Target target;
+
+  /// With none of these four, the value passes as it is.
+  std::optional<Range> in;
+  bool learns_range = false;  // in = "auto"
+  std::optional<Range> out;
+  std::vector<std::string> names;  // `out` for key, metre and style: each gets an equal share of `in`
+
+  Curve curve = Curve::linear;
+  Duration smooth{};  // time constant; for an event, of the decay that follows it
+  BeatSettings beat;
+
+  bool passes_as_is() const { return !in && !learns_range && !out && names.empty() && !is_event(signal); }
+};
+
+}  // namespace tarrean
