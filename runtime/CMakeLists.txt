@@ -1,1 +1,16 @@
-# Filled by the runtime sources.
+find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack)
+
+tarrean_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(runtime STATIC ${sources})
+target_link_libraries(runtime PUBLIC base sensors mapping model
+  PRIVATE Boost::json tomlplusplus::tomlplusplus PkgConfig::runtime_libraries)
+
+add_executable(tarrean main.cpp)
+target_compile_definitions(tarrean PRIVATE TARREAN_VERSION="${PROJECT_VERSION}")
+# Reading a command line gains nothing from the optimiser, and CLI11 builds in a third of the time without it.
+target_compile_options(tarrean PRIVATE -O0)
+target_link_libraries(tarrean PRIVATE runtime CLI11::CLI11)

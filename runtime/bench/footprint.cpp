@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <ctime>
+
+#include "base/files.h"
+#include "runtime/bench/child_process.h"
+#include "runtime/bench/measurements.h"
+#include "runtime/performance/simulation.h"
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int seed = 1;
+
+/// A heart and a 50 Hz accelerometer, with dense music at a running tempo.
+const std::vector<std::string> busy_performance{
+    "music={tempo=140, energy=0.8}", "input.strap={kind='heart_rate', simulate=true}",
+    "input.walk={kind='accel', simulate=true}",
+    "map=[{from='strap.heart_rate', to='mood', in='auto'}, {from='walk.motion', to='cc.1', in=[0, 10]}]",
+    "output.port.midi=Tarrean bench"};
+
+double processor_seconds(pid_t process) {
+  clockid_t clock{};
+  timespec used{};
+  clock_getcpuclockid(process, &clock);
+  clock_gettime(clock, &used);
+  return double(used.tv_sec) + 1e-9 * double(used.tv_nsec);
+}
+
+double peak_megabytes(pid_t process) {
+  const std::string status = read_file(fmt::format("/proc/{}/status", process), 1 << 20);
+  constexpr std::string_view label = "VmHWM:";
+  return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
+}
+
+/// The piece may open with a rest.
+Duration opening_silence() {
+  Outputs nowhere;
+  Simulation simulation(read_config({}, busy_performance), seed, nowhere);
+  while (simulation.playhead().notes == 0 && simulation.now() < 1min)
+    simulation.play_until(simulation.now() + 1ms);
+  return simulation.now();
+}
+
+}  // namespace
+
+Footprint measure_footprint(Duration length) {
+  std::vector<std::string> line{"/proc/self/exe", "run",    "/dev/null",         "--record",
+                                "/dev/null",      "--seed", std::to_string(seed)};
+  for (const std::string& change : busy_performance) line.insert(line.end(), {"--set", change});
+  const Duration silence = opening_silence();
+
+  const Clock clock;
+  ChildProcess player(line);
+  if (!player.await("playing with seed"))
+    throw std::runtime_error("the player did not start: " + player.output());
+  const Instant began = clock.now();
+  const double used = processor_seconds(player.id());
+  std::this_thread::sleep_for(length);
+  return {to_seconds(began + silence), peak_megabytes(player.id()),
+          100 * (processor_seconds(player.id()) - used) / to_seconds(clock.now() - began)};
+}
+
+}  // namespace tarrean

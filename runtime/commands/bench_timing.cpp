@@ -1,0 +1,99 @@
+#include "runtime/commands/bench_timing.h"
+
+#include <fmt/format.h>
+
+#include "base/user_error.h"
+#include "runtime/bench/measurements.h"
+#include "runtime/commands/music_options.h"
+
+namespace tarrean {
+namespace {
+
+struct Figure {
+  std::string key;
+  std::string title;
+  double value;
+  std::string_view unit;
+  std::optional<double> most;  // the target
+  std::string remark;
+};
+
+/// The median of the last third less that of the first.
+double drift(const std::vector<double>& lateness) {
+  const auto third = std::ssize(lateness) / 3;
+  return percentile({lateness.end() - third, lateness.end()}, 50) -
+         percentile({lateness.begin(), lateness.begin() + third}, 50);
+}
+
+std::string spread(const std::vector<double>& values) {
+  return fmt::format("median {:.2f}, worst {:.2f}, of {}", percentile(values, 50), percentile(values, 100),
+                     values.size());
+}
+
+/// The targets hold with real-time priority.
+void add_punctuality(std::vector<Figure>& figures, const Punctuality& run) {
+  const std::string key = run.real_time ? "" : "_no_priority";
+  const std::string title = run.real_time ? "" : ", no priority";
+  const auto target = [&](double most) { return run.real_time ? std::optional(most) : std::nullopt; };
+  figures.push_back({"packet_to_controller_p99_ms" + key, "OSC packet to controller, p99" + title,
+                     percentile(run.packet_to_controller, 99), "ms", target(1),
+                     fmt::format("{}; {} overtaken", spread(run.packet_to_controller),
+                                 run.packets - run.packet_to_controller.size())});
+  figures.push_back({"note_lateness_p99_ms" + key, "Note lateness, p99" + title,
+                     percentile(run.note_lateness, 99), "ms", target(1),
+                     fmt::format("{}; {} left out", spread(run.note_lateness), run.dropped_notes)});
+  figures.push_back(
+      {"drift_ms" + key, "Drift" + title, std::abs(drift(run.note_lateness)), "ms", target(0.1)});
+}
+
+void add_response(std::vector<Figure>& figures, const std::string& control, double from, double to) {
+  const std::vector<double> beats = measure_response(control, from, to);
+  figures.push_back({control + "_to_notes_beats", fmt::format("Change of {} to other notes, median", control),
+                     percentile(beats, 50), "beats", 1, spread(beats)});
+}
+
+void print_table(const std::vector<Figure>& figures) {
+  fmt::print("{:<46} {:>14}  {:<22}\n", "What", "Measured", "Target");
+  for (const Figure& figure : figures) {
+    const std::string target = figure.most ? fmt::format("at most {}: {}", *figure.most,
+                                                         figure.value <= *figure.most ? "met" : "MISSED")
+                                           : "";
+    fmt::print("{:<46} {:>8.3f} {:<5}  {:<22} {}\n", figure.title, figure.value, figure.unit, target,
+               figure.remark);
+  }
+}
+
+void print_json(const std::vector<Figure>& figures) {
+  std::vector<std::string> members;
+  for (const Figure& figure : figures) {
+    const std::string value = std::isfinite(figure.value) ? fmt::format("{:.4f}", figure.value) : "null";
+    members.push_back(fmt::format("\"{}\": {}", figure.key, value));
+  }
+  fmt::print("{{{}}}\n", fmt::join(members, ", "));
+}
+
+}  // namespace
+
+void bench_timing_command(const BenchTimingOptions& options) {
+  const Duration length = parse_playing_time(options.duration);
+  if (length < std::chrono::seconds(1)) throw UserError("--duration {}: give at least 1s", options.duration);
+  fmt::print(stderr, "Playing three times for {} s...\n", to_seconds(length));
+  std::vector<Figure> figures;
+  const Punctuality first = measure_punctuality(Priority::real_time, length);
+  fmt::print(stderr, "MIDI: {}\n", first.port);
+  add_punctuality(figures, first);
+  if (first.real_time) {
+    add_punctuality(figures, measure_punctuality(Priority::ordinary, length));
+  } else {
+    fmt::print(stderr, "Real-time priority was refused; docs/timing.md says how to grant it.\n");
+  }
+  add_response(figures, "energy", 0.3, 0.8);
+  add_response(figures, "temperature", 1, 1.6);
+  const Footprint footprint = measure_footprint(length);
+  figures.push_back({"first_note_s", "Start to first note", footprint.seconds_to_first_note, "s", 0.3});
+  figures.push_back({"memory_mb", "Memory while playing", footprint.megabytes, "MB", 60});
+  figures.push_back({"cpu_percent", "Share of a core while playing", footprint.percent_of_a_core, "%", 3});
+  options.json ? print_json(figures) : print_table(figures);
+}
+
+}  // namespace tarrean

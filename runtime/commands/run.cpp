@@ -1,0 +1,57 @@
+#include "runtime/commands/run.h"
+
+#include <fmt/core.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <csignal>
+
+#include "runtime/live/live_outputs.h"
+#include "runtime/live/live_performance.h"
+#include "runtime/outputs/news.h"
+
+namespace tarrean {
+
+using namespace std::chrono_literals;
+
+void run_command(const RunOptions& options) {
+  boost::asio::io_context io(1);
+  // First of all, so that a signal during the start is answered in the same way as a later one.
+  boost::asio::signal_set signals(io, SIGINT, SIGTERM, SIGHUP);
+  signals.async_wait([&io](const boost::system::error_code&, int) { io.stop(); });
+  // A JACK server or a reader of our log may go away.
+  std::signal(SIGPIPE, SIG_IGN);
+
+  const Config config = read_config(options.music.config, options.music.changes);
+  const Instant end = options.duration.empty() ? Instant::max() : parse_playing_time(options.duration);
+  if (!options.record.empty()) check_midi_output(options.record, options.music.force);
+  const std::uint64_t seed = choose_seed(options.music, config, fresh_seed());
+
+  StatusLine line;
+  News news(line);
+  Clock clock;
+  LiveOutputs outputs(config, options.record);
+  if (outputs.states().empty())
+    line.say("nothing will be heard: add an [output.NAME] table, or --record TAKE.mid");
+  Status status;
+  {
+    LivePerformance performance(io, config, outputs, clock,
+                                {.seed = seed, .say = [&line](const std::string& text) { line.say(text); }});
+    line.say(fmt::format("playing with seed {}; Ctrl-C ends it", seed));
+    if (!performance.has_priority())
+      line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
+    do {
+      status = performance.status();
+      news.tell(status, outputs.states());
+      if (line.due()) line.show(describe(status));
+      io.run_until(clock.point(std::min(end, clock.now() + 200ms)));
+    } while (!io.stopped() && clock.now() < end);
+    status = performance.status();
+  }
+  outputs.close();
+  const std::uint64_t dropped = status.playhead.dropped_notes;
+  line.say(fmt::format("played {} notes in {}{}", status.playhead.notes, clock_face(status.now),
+                       dropped ? fmt::format("; {} came too late, and were left out", dropped) : ""));
+}
+
+}  // namespace tarrean

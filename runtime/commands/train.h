@@ -1,0 +1,9 @@
+#pragma once
+
+namespace tarrean {
+
+/// Replaces this process by `tarrean-train`, which stands beside it, so that playing needs no LibTorch.
+/// `arguments` are those after the command's name, and end with a null pointer. Throws UserError.
+[[noreturn]] void hand_over_to_trainer(char** arguments);
+
+}  // namespace tarrean

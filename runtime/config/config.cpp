@@ -1,0 +1,63 @@
+#include "runtime/config/config.h"
+
+#include "runtime/config/tables.h"
+
+namespace tarrean {
+namespace {
+
+constexpr std::size_t most_inputs = 64;
+constexpr std::size_t most_maps = 256;
+constexpr std::size_t most_outputs = 16;
+constexpr std::size_t longest_client_name = 48;  // JACK takes 63 bytes, and may add a number
+
+MidiOutputConfig read_output(const Entry& table) {
+  if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
+  table.allow_only({"midi", "connect", "system", "fallback"});
+  const Entry client = table.need("midi", "\"Tarrean\"");
+  MidiOutputConfig output{.name = table.key(), .client = client.text()};
+  if (output.client.empty() || output.client.size() > longest_client_name ||
+      output.client.find(':') != std::string::npos) {
+    throw client.error(
+        "this names our own port, in 1 to {} bytes and with no colon; another's port goes in \"connect\"",
+        longest_client_name);
+  }
+  if (const auto connect = table.find("connect")) output.connect = connect->text();
+  if (const auto system = table.find("system")) output.system = MidiSystem(system->choice(midi_system_names));
+  if (const auto fallback = table.find("fallback")) output.fallback = fallback->text();
+  return output;
+}
+
+std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
+  if (tables.size() > most) throw tables[most].error("past the limit of {} such tables", most);
+  return tables;
+}
+
+}  // namespace
+
+Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes) {
+  const Entry root = Entry::read(file, changes);
+  root.allow_only({"music", "input", "map", "output"});
+  Config config{.music = read_music(root.find("music"))};
+
+  std::vector<SourceSettings> sources;
+  if (const auto inputs = root.find("input")) {
+    for (const Entry& table : at_most(most_inputs, inputs->members())) {
+      const InputConfig& input = config.inputs.emplace_back(read_input(table));
+      if (input.live) sources.push_back(*input.live);
+    }
+  }
+  check_sources(sources);
+  if (const auto maps = root.find("map")) {
+    for (const Entry& table : at_most(most_maps, maps->items())) {
+      config.maps.push_back(read_map(table, config.inputs));
+    }
+  }
+  if (const auto outputs = root.find("output")) {
+    for (const Entry& table : at_most(most_outputs, outputs->members())) {
+      config.midi_outputs.push_back(read_output(table));
+    }
+  }
+  return config;
+}
+
+}  // namespace tarrean

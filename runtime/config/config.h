@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapping/map_settings.h"
+#include "sensors/live/source_settings.h"
+#include "sensors/recording/read_recording.h"
+
+namespace tarrean {
+
+struct MusicConfig {
+  /// A resting value for every control that has one. Without `tempo`, the style's own is taken.
+  std::vector<ControlSetting> rests;
+  double tempo_slew = 4;  // quarter notes a minute, each second
+  std::optional<std::uint64_t> seed;
+};
+
+struct InputConfig {
+  std::string name;
+  std::string origin;  // "show.toml:12"
+  Kind kind = Kind::value;
+  Duration hold = std::chrono::seconds(10);
+
+  std::optional<SourceSettings> live;
+  std::filesystem::path record;  // where a live input's samples are kept; empty: nowhere
+  bool simulate = false;         // a simulated person stands in until a real sensor speaks
+
+  std::filesystem::path file;  // instead of `live`
+  RecordingOptions file_options;
+  bool loop = false;
+};
+
+enum class MidiSystem : std::uint8_t { automatic, alsa, jack };
+inline constexpr std::array<std::string_view, 3> midi_system_names{"auto", "alsa", "jack"};
+
+struct MidiOutputConfig {
+  std::string name;     // of the [output.NAME] table
+  std::string client;   // what other programs see
+  std::string connect;  // a part of the name of a port to play to; empty: others connect to us
+  MidiSystem system = MidiSystem::automatic;
+  std::filesystem::path fallback;  // played into when there is no MIDI system at the start
+};
+
+/// A configuration file, checked.
+struct Config {
+  MusicConfig music;
+  std::vector<InputConfig> inputs;
+  std::vector<MapSettings> maps;
+  std::vector<MidiOutputConfig> midi_outputs;
+};
+
+/// Reads `file`, or nothing if that is empty, with each "KEY=VALUE" of `changes` laid over it.
+/// Opens no device. Throws UserError, naming file, line and cure.
+Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes = {});
+
+}  // namespace tarrean

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "mapping/control.h"
+#include "model/compose/steering.h"
+
+namespace tarrean {
+
+/// `load_style`, remembered for as long as the program runs. Checking a configuration loads each style that
+/// it names, so that a change of style while playing reads no file. Any thread may call it.
+std::shared_ptr<const Style> shared_style(const std::string& name_or_path);
+
+/// Throws UserError unless `name` is a style, a key or a metre, as `control` needs. The last two may be
+/// empty.
+void check_name(Control control, const std::string& name);
+
+}  // namespace tarrean

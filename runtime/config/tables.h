@@ -1,0 +1,17 @@
+#pragma once
+
+#include "runtime/config/config.h"
+#include "runtime/config/entry.h"
+
+// The readers of a configuration's tables.
+
+namespace tarrean {
+
+MusicConfig read_music(const std::optional<Entry>& table);
+InputConfig read_input(const Entry& table);
+MapSettings read_map(const Entry& table, const std::vector<InputConfig>& inputs);
+
+/// A key, a metre or a style, checked. A model's path is made relative to the working folder.
+std::string read_name(const Entry& entry, Control control);
+
+}  // namespace tarrean

@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "base/user_error.h"
+#include "runtime/inputs/feed.h"
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+
+class FileReplay final : public Feed {
+ public:
+  FileReplay(std::vector<Sample> samples, bool loop) : samples_(std::move(samples)), loop_(loop) {
+    // The first sample follows the last by the usual gap.
+    const Duration span = samples_.back().time - samples_.front().time;
+    const auto gaps = std::ssize(samples_) - 1;
+    lap_ = span < 1ms ? 1s : span + span / gaps;
+  }
+
+  std::optional<Sample> next(Instant now) override {
+    if (index_ == samples_.size()) {
+      if (!loop_) return std::nullopt;
+      index_ = 0;
+      lap_began_ += lap_;
+    }
+    if (samples_[index_].time + lap_began_ > now) return std::nullopt;
+    Sample sample = samples_[index_++];
+    sample.time += lap_began_;
+    return sample;
+  }
+
+  std::optional<Instant> end() const override {
+    return loop_ ? std::nullopt : std::optional(samples_.back().time);
+  }
+
+ private:
+  std::vector<Sample> samples_;
+  bool loop_;
+  Duration lap_{};
+  Instant lap_began_{};
+  std::size_t index_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> replay_file(const InputConfig& input) {
+  try {
+    return std::make_unique<FileReplay>(read_recording(input.file, input.kind, input.file_options),
+                                        input.loop);
+  } catch (const UserError& cause) {
+    throw UserError("{}: input.{}: {}", input.origin, input.name, cause.what());
+  }
+}
+
+}  // namespace tarrean

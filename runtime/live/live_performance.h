@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/live/threads.h"
+#include "runtime/performance/conductor.h"
+
+namespace tarrean {
+
+/// Takes news for the user, such as "strap: listening on 127.0.0.1:9000".
+using Say = std::function<void(const std::string& news)>;
+
+/// A performance on the real clock. It listens on the thread that runs `io`, to which all its methods
+/// belong, and plays on threads of its own until it is destroyed, which ends every note.
+/// Destroy it only once `io` has stopped, and do not run `io` again.
+class LivePerformance {
+ public:
+  struct Settings {
+    std::uint64_t seed = 0;
+    Priority priority = Priority::real_time;
+    Say say = [](const std::string&) {};
+  };
+
+  /// `clock` is started on the first beat. Throws UserError, before any note.
+  LivePerformance(boost::asio::io_context& io, const Config& config, Output& output, Clock& clock,
+                  const Settings& settings);
+  ~LivePerformance();
+
+  Status status() const;
+
+  /// For overrides, which act within Conductor::period, and for `on_reading`.
+  Conductor& conductor();
+  const LiveInputs& inputs() const;
+
+  void panic();
+  bool has_priority() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,37 @@
+#include "runtime/outputs/news.h"
+
+#include <fmt/core.h>
+
+namespace tarrean {
+namespace {
+
+std::string signal_news(const Status::Input& input) {
+  if (input.simulated) return "a simulated person stands in until a real sensor speaks";
+  if (input.health == Status::Health::good) return "receiving";
+  if (input.health == Status::Health::lost) return "nothing more is coming; its controls glide to rest";
+  if (input.health == Status::Health::waiting && input.device && input.device->counts.ignored > 0) {
+    return "something else is arriving there; `tarrean monitor` shows what";
+  }
+  return "";
+}
+
+}  // namespace
+
+void News::tell(const Status& status, const std::vector<LiveOutputs::State>& outputs) {
+  for (const Status::Input& input : status.inputs) {
+    if (input.device) tell("device " + input.name, input.name, input.device->state, status.now);
+    tell("signal " + input.name, input.name, signal_news(input), status.now);
+  }
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    tell(fmt::format("output {}", index), outputs[index].name, outputs[index].words, status.now);
+  }
+}
+
+void News::tell(const std::string& subject, const std::string& name, const std::string& words, Instant now) {
+  Told& told = told_[subject];
+  if (words.empty() || words == told.words || now < told.quiet_until) return;
+  told = {words, now + std::chrono::seconds(2)};
+  line_.say(fmt::format("{}: {}", name, words));
+}
+
+}  // namespace tarrean

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <bitset>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "runtime/live/threads.h"
+#include "runtime/performance/event.h"
+
+namespace tarrean {
+
+/// An output that may allocate, block or even hang, and so needs an OutputThread.
+class SlowOutput : public Output {
+ public:
+  /// Called four times a second, on the same thread as `play`.
+  virtual void tend() {}
+
+  /// In plain words. Any thread may ask.
+  std::string state() const {
+    const std::scoped_lock lock(mutex_);
+    return state_;
+  }
+
+ protected:
+  void set_state(std::string state) {
+    const std::scoped_lock lock(mutex_);
+    state_ = std::move(state);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string state_;
+};
+
+/// Passes events to a SlowOutput through a bounded queue, so that `play` never allocates or blocks. If the
+/// output falls 7,000 events behind, new ones are dropped, but never the end of a note that it was given.
+class OutputThread final : public Output {
+ public:
+  /// `patience`: how long the destructor waits for the output to finish, before leaving it behind.
+  OutputThread(std::shared_ptr<SlowOutput> output, Priority priority, Duration patience);
+  ~OutputThread() override;
+
+  void play(const Event& event) override;
+
+  const SlowOutput& output() const;
+
+ private:
+  struct Shared;
+
+  std::shared_ptr<Shared> shared_;
+  Duration patience_;
+  std::bitset<MidiMessage::channels * 128> sounding_;
+  std::thread thread_;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "runtime/performance/status.h"
+
+namespace tarrean {
+
+/// "3:07", "1:00:00".
+std::string clock_face(Duration time);
+
+/// "0:42 bar 12 Am 108 bpm energy 0.45 | strap: heart_rate 96".
+std::string describe(const Status& status);
+
+/// A line on standard error that rewrites itself on a terminal. Anywhere else it is printed plainly and ever
+/// more rarely, down to once in ten minutes, so that a year's log stays small.
+class StatusLine {
+ public:
+  StatusLine();
+  ~StatusLine();
+
+  /// Whether it is time to `show` again.
+  bool due() const { return std::chrono::steady_clock::now() >= next_; }
+  void show(std::string_view text);
+
+  /// Prints a line that stays.
+  void say(std::string_view text);
+
+ private:
+  void erase();
+
+  bool terminal_;
+  bool showing_ = false;
+  std::chrono::steady_clock::time_point began_;
+  std::chrono::steady_clock::time_point next_;
+};
+
+}  // namespace tarrean

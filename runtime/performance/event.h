@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "model/compose/composer.h"
+#include "runtime/performance/midi_message.h"
+#include "runtime/performance/timeline.h"
+
+namespace tarrean {
+
+/// A chord's name, in a form that can cross a lock-free queue.
+struct ChordName {
+  std::array<char, 16> letters{};
+
+  static ChordName of(std::string_view name) {
+    ChordName chord;
+    name.copy(chord.letters.data(), chord.letters.size() - 1);
+    return chord;
+  }
+  std::string_view text() const { return letters.data(); }
+  bool operator==(const ChordName&) const = default;
+};
+
+/// The last event of a performance.
+struct End {};
+
+/// Something that the sequencer plays.
+struct Event {
+  Instant time{};  // when it was due; for a controller, when its cause was heard
+  Ticks position;  // never goes back
+  std::variant<MidiMessage, Tempo, BarStart, ChordName, End> what;
+};
+
+/// Where the music goes: a port, a file, a synthesiser.
+class Output {
+ public:
+  virtual ~Output() = default;
+
+  /// Called as each event falls due. Under `run` that is on the sequencer's thread, where it must neither
+  /// allocate nor block: put an OutputThread before an output that does.
+  virtual void play(const Event& event) = 0;
+};
+
+/// Several outputs as one.
+class Outputs final : public Output {
+ public:
+  void add(Output& output) { outputs_.push_back(&output); }
+  void play(const Event& event) override {
+    for (Output* output : outputs_) output->play(event);
+  }
+
+ private:
+  std::vector<Output*> outputs_;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "runtime/performance/event.h"
+#include "runtime/performance/levels.h"
+#include "runtime/performance/sounding_notes.h"
+
+namespace tarrean {
+
+/// Where the music stands.
+struct Playhead {
+  Timeline timeline;
+  std::int64_t steps_wanted = 1;  // how many grid steps the composer should have handed in by now
+  BarStart bar;
+  Ticks bar_began;
+  ChordName chord;
+  std::uint64_t notes = 0;
+  std::uint64_t dropped_notes = 0;  // too late to be worth playing
+};
+
+/// Keeps the beat, plays each note when it is due, and ends every note that it starts. It is handed the time.
+/// One thread may call `cue` while another calls the rest; none of them allocates or blocks.
+class Sequencer {
+ public:
+  /// A step is asked for this long before it sounds, or one step before if that is less.
+  static constexpr Duration composing_lead = std::chrono::milliseconds(120);
+  /// A later note is left out, so that a stall is followed by no burst.
+  static constexpr Duration latest_note = std::chrono::milliseconds(60);
+  /// After a longer suspension the music goes on from where it stopped.
+  static constexpr Duration longest_stall = std::chrono::seconds(1);
+
+  /// Tick 0 falls on Instant 0.
+  explicit Sequencer(Output& output);
+  ~Sequencer();
+
+  /// Hands in the next step. Past 4096 waiting notes, the newest are dropped.
+  void cue(const ComposedStep& step);
+
+  /// Controllers are sent at once, and the tempo acts from the next grid step.
+  void set_levels(const Levels& levels, Instant now);
+
+  /// Plays all that is due at `now` or before.
+  void advance(Instant now);
+
+  /// When `advance` next has work, unless a step is cued before that.
+  Instant next_due();
+
+  /// Ends each sounding note, and tells all 16 channels to be silent. The music goes on.
+  void panic(Instant now);
+
+  /// Ends each sounding note and lifts the pedals. Nothing may follow.
+  void finish(Instant now);
+
+  const Playhead& playhead() const { return playhead_; }
+
+ private:
+  struct Cue;
+  struct Cues;
+
+  Ticks next_position();
+  Instant next_request() const;
+  Event event_at(Ticks position) const;
+  Event event_now(Instant now);
+  void send(Event event, const MidiMessage& message);
+  void send_to_parts(const Event& event, int controller, int level);
+  void begin_step();
+  void play(const Cue& cue, Instant now);
+  void begin_bar(Event event, const BarStart& bar);
+  void begin_note(const Event& event, const ComposedNote& note);
+  void end_note(const Event& event, ComposedNote& note);
+  void release_all(const Event& event);
+
+  Output& output_;
+  std::unique_ptr<Cues> cues_;
+  SoundingNotes sounding_;
+  Playhead playhead_;
+  Levels levels_;
+  Ticks next_step_;
+  Ticks position_;  // of the latest event
+  std::array<std::optional<Instrument>, part_count> instruments_;
+};
+
+}  // namespace tarrean
