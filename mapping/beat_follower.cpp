@@ -4,23 +4,89 @@
 #include <cmath>
 
 namespace tarrean {
+namespace {
 
-void BeatFollower::hear(Instant time, Instant /*known_at*/) {
-  const double at = to_seconds(time);
-  const double interval = at - last_.value_or(at);
-  last_ = at;
-  if (interval < 0.2 || interval > 2.5) return;
-  period_ = period_ > 0 ? period_ + 0.2 * (interval - period_) : interval;
-  beat_ = at - 0.5 * std::remainder(at - beat_, period_);
+/// A new pulse is caught quickly, within this many events of finding it.
+constexpr double catching_events = 8;
+constexpr double catching_slew = 150, locked_slew = 16;  // bpm a second, from moment to moment
+constexpr double locked_reach = 4;                       // bpm, over any whole second
+constexpr double settling_time = 0.5;                    // seconds, for a small error of phase
+constexpr double most_correction = 0.2;                  // of the tempo
+/// A pulse may stray this far out of the range before it is folded, so that one on the edge does not flip.
+constexpr double range_margin = 1.04;
+constexpr double free_running_pull = 0.01;  // with this much lead, the phase is let go
+
+}  // namespace
+
+void BeatFollower::hear(Instant time, Instant known_at) {
+  if (pulse_.hear(to_seconds(time)))
+    catching_until_ = to_seconds(known_at) + catching_events * pulse_.period();
 }
 
 std::optional<double> BeatFollower::tempo(Instant now, double quarters) {
-  if (period_ == 0) return std::nullopt;
-  double quarter = period_;
-  while (60 / quarter > settings_.fastest) quarter *= 2;
-  while (60 / quarter < settings_.slowest) quarter /= 2;
-  const double behind = std::remainder((to_seconds(now + settings_.latency) - beat_) / quarter - quarters, 1);
-  return std::clamp(60 / quarter * (1 + 0.4 * behind), settings_.slowest, settings_.fastest);
+  const double time = to_seconds(now);
+  const Playing before = playing_.value_or(Playing{time, quarters});
+  const double elapsed = time - before.time;
+  playing_ = {time, quarters};
+  if (!pulse_.found()) return std::nullopt;
+
+  const double wanted = wanted_tempo(time, quarters);
+  // At first, glide from the tempo that the music is seen to have.
+  const bool was_moving = elapsed > 0 && quarters > before.quarters;
+  const double from = before.bpm.value_or(was_moving ? 60 * (quarters - before.quarters) / elapsed : wanted);
+  const double reach = (time < catching_until_ ? catching_slew : locked_slew) * elapsed;
+  playing_->bpm = within_a_seconds_reach(time, std::clamp(wanted, from - reach, from + reach));
+  return playing_->bpm;
+}
+
+double BeatFollower::wanted_tempo(double now, double quarters) {
+  const double event_rate = 60 / pulse_.period();
+  const double pull =
+      std::clamp(settings_.target.value_or(event_rate) / event_rate - 1, -settings_.lead, settings_.lead);
+  const double bpm = event_rate * (1 + pull) / events_per_quarter(event_rate);
+  const double slowest = settings_.slowest / range_margin, fastest = settings_.fastest * range_margin;
+  if (bpm < slowest || bpm > fastest) return std::clamp(bpm, settings_.slowest, settings_.fastest);
+  const double grip = std::max(0.0, 1 - std::abs(pull) / free_running_pull);
+  return std::clamp(bpm + grip * phase_correction(now, quarters, bpm), slowest, fastest);
+}
+
+double BeatFollower::within_a_seconds_reach(double now, double bpm) {
+  constexpr double span_length = 0.1;
+  if (now < catching_until_) last_second_.clear();
+  std::erase_if(last_second_, [&](const TempoSpan& span) { return span.from + span_length < now - 1; });
+  for (const TempoSpan& span : last_second_) {
+    bpm = std::min(std::max(bpm, span.fastest - locked_reach), span.slowest + locked_reach);
+  }
+  if (last_second_.empty() || now - last_second_.back().from > span_length)
+    last_second_.push_back({now, bpm, bpm});
+  last_second_.back().slowest = std::min(last_second_.back().slowest, bpm);
+  last_second_.back().fastest = std::max(last_second_.back().fastest, bpm);
+  return bpm;
+}
+
+/// Keeps the present fold while it fits, and otherwise takes the least one that comes nearest to the range.
+double BeatFollower::events_per_quarter(double event_rate) {
+  const auto excess = [&](double fold) {
+    return std::max(
+        {range_margin, settings_.slowest * fold / event_rate, event_rate / fold / settings_.fastest});
+  };
+  const bool fits_unfolded = event_rate >= settings_.slowest && event_rate <= settings_.fastest;
+  if (fits_unfolded) fold_ = 1;
+  for (const double fold : {1.0, 2.0, 0.5, 4.0, 0.25, 8.0, 0.125}) {
+    if (excess(fold) * (excess(fold) > range_margin ? range_margin : 1) < excess(fold_)) fold_ = fold;
+  }
+  return fold_;
+}
+
+/// The bpm to add, so that the beat glides onto the pulse and does not overshoot it.
+double BeatFollower::phase_correction(double now, double quarters, double bpm) const {
+  const double pulse_quarters =
+      (now + to_seconds(settings_.latency) - pulse_.beat()) / pulse_.period() / fold_;
+  const double behind = std::remainder(pulse_quarters - quarters, 1 / std::max(1.0, fold_));
+  const double distance = 60 * std::abs(behind);  // bpm × seconds
+  const double braking = now < catching_until_ ? catching_slew : 2 * locked_reach;
+  return std::copysign(
+      std::min({distance / settling_time, std::sqrt(braking * distance), most_correction * bpm}), behind);
 }
 
 }  // namespace tarrean

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "base/time.h"
+#include "mapping/beat_pulse.h"
 
 namespace tarrean {
 
@@ -30,9 +32,25 @@ class BeatFollower {
   std::optional<double> tempo(Instant now, double quarters);
 
  private:
+  struct Playing {
+    double time = 0, quarters = 0;
+    std::optional<double> bpm;
+  };
+  struct TempoSpan {
+    double from = 0, slowest = 0, fastest = 0;
+  };
+
+  double events_per_quarter(double event_rate);
+  double phase_correction(double now, double quarters, double bpm) const;
+  double wanted_tempo(double now, double quarters);
+  double within_a_seconds_reach(double now, double bpm);
+
   BeatSettings settings_;
-  std::optional<double> last_;
-  double beat_ = 0, period_ = 0;
+  BeatPulse pulse_;
+  double fold_ = 1;  // events a quarter note
+  double catching_until_ = 0;
+  std::optional<Playing> playing_;
+  std::deque<TempoSpan> last_second_;
 };
 
 }  // namespace tarrean

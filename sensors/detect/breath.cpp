@@ -9,6 +9,11 @@
 namespace tarrean {
 namespace {
 
+constexpr double filter_delay = 0.55;  // seconds
+constexpr double least_depth = 0.3;    // of a usual breath
+constexpr double longest_breath = 30;  // seconds
+constexpr double rate_window = 30;     // seconds
+
 class BreathTracker {
  public:
   static constexpr WaveRules rules{.rate = 25, .longest_gap = 10, .frozen_after = 15};
@@ -16,43 +21,43 @@ class BreathTracker {
   explicit BreathTracker(int /*channels*/) {}
 
   void add(double time, const Channels& frame, const Report& report) {
-    const double fine = fine_(frame[0]);
-    const double level = smooth_again_(smooth_(fine));
-    signal_power_.add(squared(level - previous_.value_or(level)));
-    noise_power_.add(squared(hiss_(frame[0])));
-    if (!previous_) extreme_ = turn_ = level, turned_at_ = time;
-    previous_ = level;
     now_ = time;
+    const double level = smooth_again_(smooth_(frame[0]));
+    if (!level_) extreme_ = turn_ = {time, level};
+    slope_power_.add(squared(level - level_.value_or(level)));
+    hiss_power_.add(squared(hiss_(frame[0])));
+    level_ = level;
 
-    const double beyond = rising_ ? level - extreme_ : extreme_ - level;
+    const double beyond = (rising_ ? 1 : -1) * (level - extreme_.level);
     if (beyond > 0) {
-      extreme_ = level;
-      if (beyond > 0.002 * std::abs(extreme_ - turn_)) extreme_at_ = time;
+      // On a plateau the turn stays where the plateau began.
+      extreme_ = {beyond > 0.002 * swing() ? time : extreme_.time, level};
     } else if (-beyond > least_swing()) {
-      if (rising_ && !swings_.empty()) breathe(extreme_at_ - filter_delay, report);
-      swings_.push(std::abs(extreme_ - turn_));
-      turn_ = extreme_;
-      turned_at_ = extreme_at_ = time;
-      extreme_ = level;
+      if (rising_ && swings_.size() >= 2) breathe(extreme_.time - filter_delay, report);
+      swings_.push(swing());
+      turn_ = {time, extreme_.level};
+      extreme_ = {time, level};
       rising_ = !rising_;
     }
   }
 
+  /// Off the body there is only hiss, which the smoothing all but removes.
   double quality() const {
-    return now_ - turned_at_ > 30
-               ? 0
-               : ramp(std::sqrt(signal_power_.mean() / (noise_power_.mean() + 1e-300)), 0.03, 0.09);
+    if (now_ - turn_.time > longest_breath) return 0;
+    return ramp(std::sqrt(slope_power_.mean() / (hiss_power_.mean() + 1e-200)), 0.04, 0.16);
   }
 
  private:
-  const double cutoff = 0.8;
-  const double filter_delay = 0.45 / cutoff + 0.1;
+  struct Point {
+    double time = 0, level = 0;
+  };
+
+  double swing() const { return std::abs(extreme_.level - turn_.level); }
 
   /// Falls while no breath comes, so that shallower breathing is found again.
   double least_swing() const {
-    const double depth = swings_.size() < 3 ? std::max(swings_.quantile(1), std::abs(extreme_ - turn_))
-                                            : swings_.quantile(0.75);
-    return 0.3 * depth * std::exp(-std::max(0.0, now_ - turned_at_ - 5) / 10);
+    const double depth = swings_.size() < 3 ? std::max(swings_.quantile(1), swing()) : swings_.quantile(0.75);
+    return least_depth * depth * std::exp(-std::max(0.0, now_ - turn_.time - 5) / 10);
   }
 
   void breathe(double time, const Report& report) {
@@ -62,15 +67,15 @@ class BreathTracker {
     if (const auto rate = rate_.per_minute()) report.level(Signal::breath_rate, *rate);
   }
 
-  Butterworth fine_ = Butterworth::low_pass(3, rules.rate);
-  Butterworth hiss_ = Butterworth::high_pass(3, rules.rate);
-  Butterworth smooth_ = Butterworth::low_pass(cutoff, rules.rate), smooth_again_ = smooth_;
-  FadingMean signal_power_{5 * rules.rate}, noise_power_{5 * rules.rate};
-  std::optional<double> previous_;
+  Butterworth smooth_ = Butterworth::low_pass(0.8, rules.rate), smooth_again_ = smooth_;
+  Butterworth hiss_ = Butterworth::high_pass(2, rules.rate);
+  FadingMean slope_power_{4 * rules.rate}, hiss_power_{4 * rules.rate};
+  std::optional<double> level_;
   Ring<double, 16> swings_;
-  double extreme_ = 0, extreme_at_ = 0, turn_ = 0, turned_at_ = 0, now_ = 0;
+  Point extreme_, turn_;
+  double now_ = 0;
   bool rising_ = true;
-  EventRate rate_{30};
+  EventRate rate_{rate_window};
 };
 
 }  // namespace

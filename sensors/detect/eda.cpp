@@ -23,9 +23,9 @@ class EdaTracker {
   explicit EdaTracker(int /*channels*/) {}
 
   void add(double time, const Channels& frame, const Report& report) {
-    const double level = smooth_again_(smooth_(frame[0]));
+    const double level = std::abs(smooth_again_(smooth_(frame[0])));
     const double noise = std::sqrt(noise_power_.add(squared(hiss_(frame[0]))));
-    const double slope = level - level_.value_or(level);
+    const double slope = (level - level_.value_or(level)) * rules.rate;
     level_ = level;
     // Off the skin, a sensor reads next to nothing, or jumps about.
     quality_ = level > 0 ? ramp(noise / level, 0.06, 0.02) : 0;
@@ -34,17 +34,21 @@ class EdaTracker {
       return;
     }
 
-    const double least = std::max(
-        level < most_microsiemens && level > least_microsiemens ? least_microsiemens : least_share * level,
-        3 * noise);
+    const bool in_microsiemens = level > least_microsiemens && level < most_microsiemens;
+    const double least = std::max(in_microsiemens ? least_microsiemens : least_share * level, 3 * noise);
+    // Counts may stand for resistance, which falls with sweat. Either way a response is quick and its
+    // recovery slow.
+    const double sign = in_microsiemens ? 1 : polarity_.add(std::abs(slope) > least ? slope : 0);
     drive_ *= 1 - 1 / (arousal_memory * rules.rate);
-    if (slope > 0.02 * least / rules.rate) {
-      rise_ += slope;
-      if (rise_ > least / 2) drive_ += slope / level;
+    if (sign * slope > 0.02 * least) {
+      const double gain = std::abs(slope) / rules.rate;
+      rise_ += gain;
+      if (rise_ > least / 2) drive_ += gain / level;
     } else {
-      if (rise_ >= least) report.event(Signal::response, time - filter_delay, rise_);
+      if (rise_ >= least && sign == sign_) report.event(Signal::response, time - filter_delay, rise_);
       rise_ = 0;
     }
+    sign_ = sign;
     if (quarter_second_.due(time)) report.level(Signal::arousal, drive_ / (drive_ + half_arousal));
   }
 
@@ -55,7 +59,8 @@ class EdaTracker {
   Butterworth hiss_ = Butterworth::high_pass(2, rules.rate);
   FadingMean noise_power_{rules.rate};
   std::optional<double> level_;
-  double rise_ = 0, drive_ = 0, quality_ = 0;
+  Polarity polarity_{120 * rules.rate};
+  double sign_ = 1, rise_ = 0, drive_ = 0, quality_ = 0;
   Every quarter_second_{0.25};
 };
 

@@ -13,6 +13,7 @@ class EventRate {
 
   void add(double time) { times_.push(time); }
   void clear() { times_.clear(); }
+  std::size_t count() const { return times_.size(); }
 
   std::optional<double> per_minute() const {
     if (times_.size() < 2) return std::nullopt;

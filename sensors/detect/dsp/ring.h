@@ -19,6 +19,12 @@ class Ring {
   bool empty() const { return pushed_ == 0; }
   bool full() const { return pushed_ >= Capacity; }
 
+  Value sum_of_latest(std::size_t count) const {
+    Value sum{};
+    for (std::size_t age = 0; age < count; ++age) sum += ago(age);
+    return sum;
+  }
+
   /// The value that `share` of the others lie under.
   Value quantile(double share) const {
     if (empty()) return {};

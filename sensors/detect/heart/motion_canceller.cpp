@@ -5,8 +5,8 @@
 namespace tarrean {
 namespace {
 
-const double memory = 200;  // frames
-const std::size_t tap_spacing = 2;
+constexpr double memory = 200;  // frames
+constexpr std::size_t tap_spacing = 2;
 
 }  // namespace
 
@@ -35,6 +35,7 @@ MotionCanceller::Inputs MotionCanceller::weights() const {
   for (std::size_t row = 0; row < inputs; ++row) power += matrix[row][row] / inputs;
   // The ridge keeps a still wrist's sensor noise from explaining the pulse away.
   for (std::size_t row = 0; row < inputs; ++row) matrix[row][row] += 0.01 * power + 0.001;
+  // Gauss-Jordan; the matrix is positive definite, so it needs no pivoting.
   for (std::size_t pivot = 0; pivot < inputs; ++pivot) {
     for (std::size_t row = 0; row < inputs; ++row) {
       if (row == pivot) continue;

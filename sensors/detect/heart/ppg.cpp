@@ -12,6 +12,8 @@ namespace tarrean {
 namespace {
 
 constexpr double rate_window = 8;  // seconds
+constexpr double least_likeness = 0.7;
+constexpr double least_motion = 0.06;  // g, RMS
 
 class PpgTracker {
  public:
@@ -34,6 +36,7 @@ class PpgTracker {
     }
   }
 
+  /// A finger is there if the signal stands above the hiss, and either keeps one rate or repeats one shape.
   double quality() const {
     if (purity_.count() == 0 || recent_.empty() || now_ - recent_.ago(0).time > 3) return 0;
     const double pulsing = std::max({ramp(purity_.mean(), 0.25, 0.25 + 0.3),
@@ -44,7 +47,7 @@ class PpgTracker {
  private:
   static constexpr auto slow_frames = static_cast<std::size_t>(Pulses::rate / PulseSpectrum::rate);
 
-  bool moving() const { return spectrum_.motion() > 0.06; }
+  bool moving() const { return spectrum_.motion() > least_motion; }
 
   void beat(double time, const Report& report) {
     if (time - last_beat_ < 60 / fastest_heart) return;
@@ -57,7 +60,7 @@ class PpgTracker {
     if (recent_.size() > 1) likeness_.add(pulse.likeness);
     if (moving() || quality() < 0.5) return variability_.interrupt();
     beat(pulse.time, report);
-    if (std::min(pulse.likeness, recent_.ago(1).likeness) < 0.8) return variability_.interrupt();
+    if (std::min(pulse.likeness, recent_.ago(1).likeness) < least_likeness) return variability_.interrupt();
     if (const auto hrv = variability_.add(pulse.time - recent_.ago(1).time)) report.level(Signal::hrv, *hrv);
   }
 
@@ -73,20 +76,23 @@ class PpgTracker {
     report.level(Signal::heart_rate, moving() ? bpm_ : counted_rate().value_or(bpm_));
   }
 
-  /// The rate by counting well-formed pulses. A gap of two or more periods holds beats too weak to be seen.
+  /// The rate by counting pulses, if nearly all are well formed. Unlike the spectrum, this follows an uneven
+  /// heart. A gap of several periods holds beats that were too weak to reach the skin.
   std::optional<double> counted_rate() const {
-    double first = 0, last = 0, beats = 0, pulses = 0, all = 0;
+    double first = 0, last = 0, beats = 0, well_formed = 0, seen = 0;
     for (std::size_t age = 0; age < recent_.size() && now_ - recent_.ago(age).time < rate_window; ++age) {
       const Pulse& pulse = recent_.ago(age);
-      ++all;
-      if (pulse.likeness < 0.85) continue;
-      if (pulses++ == 0)
+      ++seen;
+      if (pulse.likeness < least_likeness) continue;
+      if (++well_formed == 1) {
         last = pulse.time;
-      else
-        beats += std::max(1.0, std::floor((first - pulse.time) * bpm_ / 60 + 0.4));
+      } else {
+        beats += std::max(1.0, std::round((first - pulse.time) * bpm_ / 60));
+      }
       first = pulse.time;
     }
-    if (pulses < 3 || pulses < 0.75 * beats || pulses < 0.75 * all || last - first < 4) return std::nullopt;
+    if (well_formed < std::max(0.9 * seen, 0.75 * beats) || last - first < rate_window / 2)
+      return std::nullopt;
     return 60 * beats / (last - first);
   }
 

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t lowest_bin = 24, highest_bin = 157;  // 35 to 230 beats a minute
 constexpr std::size_t frames_to_start = 100;
+constexpr double chance_of_a_leap = 1e-9;  // to any rate, beside 1 for the likeliest
 
 PulseWindow latest(const MotionCanceller::History& history) {
   PulseWindow window{};
@@ -17,7 +18,7 @@ PulseWindow latest(const MotionCanceller::History& history) {
 
 /// Evens the loudness out, so that one jolt does not outweigh seconds of pulse.
 PulseWindow levelled(const PulseWindow& window) {
-  const std::size_t reach = 20;
+  constexpr std::size_t reach = 20;
   std::array<double, std::tuple_size_v<PulseWindow> + 1> energy{};
   for (std::size_t index = 0; index < window.size(); ++index)
     energy[index + 1] = energy[index] + squared(window[index]);
@@ -31,9 +32,37 @@ PulseWindow levelled(const PulseWindow& window) {
   return even;
 }
 
-template <class Bins>
-double highest_of(const Bins& power) {
+double highest_of(const RateBins& power) {
   return *std::max_element(&power[lowest_bin], &power[highest_bin]) + 1e-200;
+}
+
+double power_around(const RateBins& power, std::size_t bin) {
+  return std::accumulate(&power[bin - 4], &power[bin + 5], 0.0);
+}
+
+/// The peak of the spectrum beside `likeliest`, between bins. The belief trails a changing rate; this does
+/// not.
+double peak_near(const RateBins& power, std::size_t likeliest) {
+  const double highest = highest_of(power);
+  double moment = 0, weights = 1e-200;
+  for (std::size_t bin = likeliest - 8; bin <= likeliest + 8; ++bin) {
+    const double offset = static_cast<double>(bin) - static_cast<double>(likeliest);
+    const double weight = std::pow(power[bin] / highest, 8) * std::exp(-0.5 * squared(offset / 4));
+    moment += weight * offset;
+    weights += weight;
+  }
+  return static_cast<double>(likeliest) + moment / weights;
+}
+
+/// Turns since the crest at the newest frame, by the last three seconds.
+double phase_of(const PulseWindow& wave, double turns_per_frame) {
+  constexpr std::size_t frames = 75;
+  std::complex<double> sum;
+  for (std::size_t age = 0; age < frames; ++age) {
+    const double angle = full_turn * turns_per_frame * static_cast<double>(age);
+    sum += wave[wave.size() - 1 - age] * std::polar(static_cast<double>(frames - age), angle);
+  }
+  return std::arg(sum) / full_turn;
 }
 
 }  // namespace
@@ -62,6 +91,7 @@ void PulseSpectrum::add_motion(const Channels& frame) {
     power += squared(axes_[index].ago(0));
   }
   motion_power_.add(power);
+  earlier_motion_power_.add(power);
 }
 
 PulseWindow PulseSpectrum::pulse_wave() const {
@@ -74,50 +104,44 @@ PulseWindow PulseSpectrum::pulse_wave() const {
   return sum;
 }
 
-PulseSpectrum::Bins PulseSpectrum::power_of(const PulseWindow& window) const {
+RateBins PulseSpectrum::power_of(const PulseWindow& window) const {
   std::array<float, fft_size> padded{};
   for (std::size_t index = 0; index < window.size(); ++index) {
     const auto edge = static_cast<double>(std::min(index + 1, window.size() - index));
-    padded[index] = static_cast<float>(window[index] * ramp(edge, 0, 10));
+    padded[index] = static_cast<float>(window[index] * ramp(edge, 0, 4));
   }
   std::array<std::complex<float>, fft_size / 2> spectrum{};
   fft_.transform_real(padded.data(), spectrum.data());
-  Bins power{};
+  RateBins power{};
   for (std::size_t bin = 1; bin < power.size(); ++bin) power[bin] = std::norm(spectrum[bin]);
   return power;
 }
 
-/// Plays down the rates at which the arm moves, as what the filter left of it lies there.
-PulseSpectrum::Bins PulseSpectrum::without_motion(Bins power) const {
-  if (!has_axes_) return power;
-  Bins moving{};
-  for (const auto& axis : axes_) {
-    const Bins part = power_of(latest(axis));
-    const double scale = 1 / std::pow(highest_of(part) + 25, 1);
-    for (std::size_t bin = 0; bin < part.size(); ++bin) moving[bin] += part[bin] * scale;
-  }
-  for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] /= 1 + 3 * moving[bin];
-  return power;
-}
-
-std::size_t PulseSpectrum::likeliest_bin(const Bins& power) {
-  Bins support{};
-  for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
-    support[bin] =
-        power[bin] +
-        1 * std::min(1 * power[bin], std::max({power[2 * bin - 1], power[2 * bin], power[2 * bin + 1]}));
-  }
-  const double highest = highest_of(support);
-  // The rate drifts between estimates, and may, rarely, be anywhere.
-  Bins drifted = belief_;
-  for (int pass = 0; pass < 2; ++pass) {
-    const Bins before = drifted;
+/// The rate wanders between estimates, and mostly upward when the body has begun to work harder.
+void PulseSpectrum::let_belief_drift() {
+  constexpr double still = 0.02;  // g
+  const double effort = 1 - (std::sqrt(earlier_motion_power_.mean()) + still) / (motion() + still);
+  const double upward = 0.9 * std::max(effort, -0.3);
+  for (int pass = 0; pass < 4; ++pass) {
+    const RateBins before = belief_;
     for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
-      drifted[bin] += 0.25 * (before[bin - 1] + before[bin + 1] - 2 * before[bin]);
+      belief_[bin] = ((1 + upward) * before[bin - 1] + 2 * before[bin] + (1 - upward) * before[bin + 1]) / 4;
     }
   }
+}
+
+std::size_t PulseSpectrum::likeliest_bin(const RateBins& power) {
+  // A pulse has an overtone, which tells it from half its rate only if the overtone cannot count alone.
+  RateBins support{};
   for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
-    belief_[bin] = (drifted[bin] + std::pow(10, -6)) * std::pow(support[bin] / highest + 0.03, 0.5);
+    const double overtone = std::max({power[2 * bin - 1], power[2 * bin], power[2 * bin + 1]});
+    support[bin] = power[bin] + std::min(power[bin] / 2, overtone);
+  }
+  let_belief_drift();
+  const double highest = highest_of(support);
+  for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
+    // The root, as one window is much like the last and brings little news.
+    belief_[bin] = (belief_[bin] + chance_of_a_leap) * std::sqrt(support[bin] / highest + 0.03);
   }
   const auto likeliest = std::ranges::max_element(belief_);
   const double scale = 1 / *likeliest;
@@ -127,34 +151,14 @@ std::size_t PulseSpectrum::likeliest_bin(const Bins& power) {
 
 PulseEstimate PulseSpectrum::estimate() {
   const PulseWindow wave = pulse_wave();
-  const Bins raw = power_of(wave);
-  const Bins power = without_motion(raw);
+  const RateBins power = power_of(wave);
   const std::size_t likeliest = likeliest_bin(power);
-  // The belief trails a changing rate; the spectrum beside it does not.
-  const auto& fine = 1 > 0 ? raw : power;
-  double moment = 0, weights = 1e-200;
-  const double top = highest_of(fine);
-  for (std::size_t bin = likeliest - 8; bin <= likeliest + 8; ++bin) {
-    const double w = std::pow(fine[bin] / top, 4) * std::exp(-0.5 * squared((1.0 * bin - likeliest) / 2.5));
-    moment += w * bin;
-    weights += w;
-  }
-  const double bin = moment / weights;
-  PulseEstimate estimate{.bpm = bin * bpm_per_bin};
-
-  std::complex<double> sum;
-  constexpr std::size_t phase_frames = 75;
-  for (std::size_t age = 0; age < phase_frames; ++age) {
-    sum += wave[wave.size() - 1 - age] *
-           std::polar(1.0 * (phase_frames - age), full_turn * bin / fft_size * static_cast<double>(age));
-  }
-  estimate.phase = std::arg(sum) / full_turn;
-  const auto around = [&](std::size_t middle) {
-    return std::accumulate(&power[middle - 4], &power[middle + 5], 0.0);
-  };
-  estimate.purity =
-      (around(likeliest) + around(2 * likeliest)) / std::accumulate(power.begin(), power.end(), 1e-200);
-  return estimate;
+  const double peak = peak_near(power, likeliest);
+  const double total = std::accumulate(power.begin(), power.end(), 1e-200);
+  const double purity = (power_around(power, likeliest) + power_around(power, 2 * likeliest)) / total;
+  const double bpm = peak * bpm_per_bin;
+  bpm_ = std::lerp(bpm_.value_or(bpm), bpm, std::lerp(0.3, 1, ramp(purity, 0.05, 0.5)));
+  return {*bpm_, phase_of(wave, peak / fft_size), purity};
 }
 
 }  // namespace tarrean

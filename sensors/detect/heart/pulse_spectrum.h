@@ -3,12 +3,16 @@
 #include <array>
 #include <kissfft.hh>
 #include <optional>
+#include <vector>
 
 #include "sensors/detect/dsp/filters.h"
 #include "sensors/detect/heart/motion_canceller.h"
 #include "sensors/detect/wave/sample_guard.h"
 
 namespace tarrean {
+
+/// Power by rate, up to twice the fastest heart.
+using RateBins = std::array<double, 330>;
 
 struct PulseEstimate {
   double bpm = 0;
@@ -34,13 +38,12 @@ class PulseSpectrum {
  private:
   static constexpr std::size_t fft_size = 1024;
   static constexpr double bpm_per_bin = 60 * rate / fft_size;
-  using Bins = std::array<double, 330>;  // up to twice the fastest heart
 
   void add_motion(const Channels& frame);
   PulseWindow pulse_wave() const;
-  Bins power_of(const PulseWindow& window) const;
-  Bins without_motion(Bins power) const;
-  std::size_t likeliest_bin(const Bins& power);
+  RateBins power_of(const PulseWindow& window) const;
+  void let_belief_drift();
+  std::size_t likeliest_bin(const RateBins& power);
   PulseEstimate estimate();
 
   std::size_t optical_channels_, frames_ = 0;
@@ -49,9 +52,10 @@ class PulseSpectrum {
   std::array<MotionCanceller::History, 2> optical_;
   std::array<MotionCanceller, 2> cancellers_;
   MotionCanceller::Axes axes_;
-  FadingMean gravity_{30 * rate}, motion_power_{3 * rate};
+  FadingMean gravity_{30 * rate}, motion_power_{3 * rate}, earlier_motion_power_{30 * rate};
   kissfft<float> fft_{fft_size / 2, false};
-  Bins belief_{};
+  RateBins belief_{};
+  std::optional<double> bpm_;
 };
 
 }  // namespace tarrean

@@ -24,11 +24,13 @@ std::optional<Pulse> Pulses::add(double time, double value, double period) {
   for (std::size_t age = 0; age <= 2 * look_ahead; ++age) {
     if (slopes_.ago(age) > height) return std::nullopt;
   }
-  const double at =
-      time - filter_delay -
-      (look_ahead - peak_offset(slopes_.ago(look_ahead + 1), height, slopes_.ago(look_ahead - 1))) / rate;
+  const double age =
+      look_ahead - peak_offset(slopes_.ago(look_ahead + 1), height, slopes_.ago(look_ahead - 1));
+  const double at = time - filter_delay - age / rate;
+  // An early pulse must be taller, and an overdue one may be ever smaller.
   const double phase = (at - last_) / period;
-  const double share = (0.25 + 0.6 * ramp(phase, 0.8, 0.5)) * std::exp(-0.5 * std::max(0.0, phase - 2));
+  const double share =
+      std::lerp(0.25, 0.6, ramp(phase, 0.8, 0.5)) * std::exp(-0.5 * std::max(0.0, phase - 2));
   if (at - last_ < 60 / fastest_heart || height < share * heights_.median()) return std::nullopt;
   last_ = at;
   heights_.push(height);
@@ -36,16 +38,11 @@ std::optional<Pulse> Pulses::add(double time, double value, double period) {
 }
 
 double Pulses::likeness() {
-  double power = 1e-200, usual_power = 1e-200, product = 0;
-  for (std::size_t age = 0; age < usual_.size(); ++age) {
-    power += squared(slopes_.ago(age));
-    usual_power += squared(usual_[age]);
-    product += usual_[age] * slopes_.ago(age);
-  }
-  for (std::size_t age = 0; age < usual_.size(); ++age) {
-    usual_[age] += 0.1 * (slopes_.ago(age) / std::sqrt(power) - usual_[age]);
-  }
-  return product / std::sqrt(power) / std::sqrt(usual_power);
+  decltype(usual_)::Shape shape{};
+  for (std::size_t age = 0; age < shape.size(); ++age) shape[age] = slopes_.ago(age);
+  const double likeness = usual_.likeness(shape);
+  usual_.learn(shape, 0.12);
+  return likeness;
 }
 
 }  // namespace tarrean

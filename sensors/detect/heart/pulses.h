@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "sensors/detect/dsp/filters.h"
 #include "sensors/detect/dsp/ring.h"
+#include "sensors/detect/dsp/usual_shape.h"
 
 namespace tarrean {
 
@@ -35,7 +35,7 @@ class Pulses {
   Ring<double, 4> values_;
   Ring<double, 64> slopes_;
   Ring<double, 5> heights_;
-  std::array<double, 40> usual_{};
+  UsualShape<40> usual_;
   double last_ = -HUGE_VAL;
 };
 

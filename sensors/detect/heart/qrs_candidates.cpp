@@ -1,53 +1,70 @@
 #include "sensors/detect/heart/qrs_candidates.h"
 
-#include <cmath>
-
-#include "sensors/detect/dsp/filters.h"
-
 namespace tarrean {
 namespace {
 
-// In frames. With the filters' own delay they come to under 150 ms.
-const std::size_t burst_half = 10;
-const std::size_t look_ahead = 37 - burst_half - 0;
-const std::size_t look_back = 24;
-const std::size_t reach = 3;
-constexpr double mains_delay = 4.5;
+// In frames.
+constexpr std::size_t narrow_reach = 2, wide_reach = 8;
+constexpr std::size_t burst_half = 8;
+constexpr std::size_t look_ahead = 22, look_back = 24;
+constexpr std::size_t bends_before = 35;
+constexpr std::size_t filters_filled = 12 + 2 * wide_reach;
+constexpr double delay = 4.5 + wide_reach + burst_half + look_ahead;  // the mains filters take 4.5
 
 template <class Values>
-double sum_of_latest(const Values& values, std::size_t count) {
-  double sum = 0;
-  for (std::size_t age = 0; age < count; ++age) sum += values.ago(age);
-  return sum;
+double burst_size(const Values& bends) {
+  double energy = 1e-200;
+  for (std::size_t age = 0; age <= 2 * burst_half; ++age) {
+    energy += squared(bends.ago(age)) * static_cast<double>(1 + std::min(age, 2 * burst_half - age));
+  }
+  return std::log(energy) / 2;
 }
 
 }  // namespace
 
 std::optional<QrsCandidate> QrsCandidates::add(double time, double value) {
   values_.push(value);
-  without_50_.push(sum_of_latest(values_, 6));
-  smooth_.push(sum_of_latest(without_50_, 5));
-  if (++frames_ < 12 + 2 * reach) return std::nullopt;
-  slopes_.push(smooth_.ago(reach) - (smooth_.ago(0) + smooth_.ago(2 * reach)) / 2);
-  double energy = 0;
-  for (std::size_t age = 0; age <= 2 * burst_half; ++age)
-    energy += squared(slopes_.ago(age)) * (burst_half + 1 - std::abs(1.0 * age - burst_half));
-  energy_.push(energy);
-  if (frames_ % 10 == 0) background_.push(energy);
+  without_50_.push(values_.sum_of_latest(6));
+  smooth_.push(without_50_.sum_of_latest(5));
+  if (++frames_ < filters_filled) return std::nullopt;
+  measure();
+  if (!is_at_peak()) return std::nullopt;
 
-  const std::size_t la = look_ahead - reach;
-  const double peak = energy_.ago(la);
-  if (peak <= energy_.ago(la - 1)) return std::nullopt;
-  for (std::size_t age = la + look_back; age-- > 0;) {
-    if (energy_.ago(age) > peak) return std::nullopt;
-  }
-  QrsCandidate candidate{.time = time - (mains_delay + static_cast<double>(burst_half + look_ahead)) / rate,
-                         .size = 0.5 * std::log(peak),
-                         .floor = 0.5 * std::log(background_.quantile(0.4) + 1e-6 * peak)};
-  for (std::size_t index = 0; index < candidate.slopes.size(); ++index) {
-    candidate.slopes[index] = slopes_.ago(la + burst_half + 32 - index);
+  const double size = sizes_.ago(look_ahead);
+  QrsCandidate candidate{.time = time - delay / rate,
+                         .size = size,
+                         .width = widths_.ago(look_ahead),
+                         .floor = std::max(background_.quantile(0.4), size - 6)};
+  for (std::size_t index = 0; index < candidate.bends.size(); ++index) {
+    candidate.bends[index] = narrow_.ago(look_ahead + burst_half + bends_before - index);
   }
   return candidate;
+}
+
+double QrsCandidates::bend(std::size_t reach) const {
+  return 2 * smooth_.ago(wide_reach) - smooth_.ago(wide_reach - reach) - smooth_.ago(wide_reach + reach);
+}
+
+void QrsCandidates::measure() {
+  narrow_.push(bend(narrow_reach));
+  wide_.push(bend(wide_reach));
+  const double narrow = burst_size(narrow_), wide = burst_size(wide_);
+  const double background_width = background_width_.add(wide - narrow);
+  double size = (narrow + wide) / 2;
+  if (usual_width_) {
+    size -= std::clamp(background_width - *usual_width_ + 0.2, 0.0, 0.7) * (wide - narrow - *usual_width_);
+  }
+  sizes_.push(size);
+  widths_.push(wide - narrow);
+  if (frames_ % 10 == 0) background_.push(size);
+}
+
+bool QrsCandidates::is_at_peak() const {
+  if (sizes_.size() <= look_ahead || sizes_.ago(look_ahead) <= sizes_.ago(look_ahead - 1)) return false;
+  for (std::size_t age = 0; age <= look_ahead + look_back && age < sizes_.size(); ++age) {
+    if (sizes_.ago(age) > sizes_.ago(look_ahead)) return false;
+  }
+  return true;
 }
 
 }  // namespace tarrean

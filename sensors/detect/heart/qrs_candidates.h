@@ -3,32 +3,45 @@
 #include <array>
 #include <optional>
 
+#include "sensors/detect/dsp/filters.h"
 #include "sensors/detect/dsp/ring.h"
 
 namespace tarrean {
 
-/// A burst of steep slopes in an ECG: a QRS complex, a T wave or noise.
+/// A burst in an ECG that is both sharp and tall: a QRS complex, another wave, or noise.
+/// Sizes are natural logarithms, so that the unit drops out of their differences.
 struct QrsCandidate {
-  using Shape = std::array<double, 24>;
-
-  double time = 0;
-  double size = 0;   // log of the RMS slope
-  double floor = 0;  // the same, for the quiet parts of the last two seconds
-  /// The slopes around it. Slopes, as baseline wander and electrode motion are mostly slow.
-  std::array<double, 2 * std::tuple_size_v<Shape> + 16> slopes{};
+  double time = -HUGE_VAL;
+  double size = 0;
+  double width = 0;  // the size at the wide scale, less that at the narrow one
+  double floor = 0;  // the size of the quiet parts of the last two seconds
+  /// The curvature around it, frame by frame. Baseline wander and electrode motion have little.
+  std::array<double, 64> bends{};
 };
 
-/// Finds every burst that is the steepest of its neighbourhood, `delay` seconds after it.
+/// Finds each burst that is the largest of its neighbourhood, 142 ms after it. Size is the geometric mean of
+/// the curvature at two scales: muscle noise lacks the wide one, and P and T waves lack the narrow one.
 class QrsCandidates {
  public:
-  static constexpr double rate = 300;  // so that means of 6 and of 5 frames cancel 50 and 60 Hz mains
+  static constexpr double rate = 300;  // so that sums of 6 and of 5 frames cancel 50 and 60 Hz mains
 
   std::optional<QrsCandidate> add(double time, double value);
 
+  /// Once the beats' width is known, a background wider than they are shifts the weight to the narrow scale.
+  void expect_width(double width) { usual_width_ = width; }
+
  private:
+  using History = Ring<double, 128>;
+
+  double bend(std::size_t reach) const;
+  void measure();
+  bool is_at_peak() const;
+
   Ring<double, 8> values_, without_50_;
-  Ring<double, 128> smooth_, slopes_, energy_;
+  History smooth_, narrow_, wide_, sizes_, widths_;
   Ring<double, 64> background_;
+  FadingMean background_width_{rate};
+  std::optional<double> usual_width_;
   std::size_t frames_ = 0;
 };
 

@@ -20,9 +20,7 @@ class Variability {
     if (normal && previous_normal_) changes_.push(squared(interval - recent_.ago(1)));
     previous_normal_ = normal;
     if (changes_.size() < 5) return std::nullopt;
-    double sum = 0;
-    for (std::size_t age = 0; age < changes_.size(); ++age) sum += changes_.ago(age);
-    return 1000 * std::sqrt(sum / static_cast<double>(changes_.size()));
+    return 1000 * std::sqrt(changes_.sum_of_latest(changes_.size()) / static_cast<double>(changes_.size()));
   }
 
   /// The next interval does not follow on from the last.

@@ -18,13 +18,16 @@ class Onsets {
     if (peak <= levels_.ago(0) || peak < levels_.ago(2)) return;
     // A landing rings on, so for a while only a harder one counts.
     const double echo = last_peak_ * 1.5 * ramp(time - last_at_, 0.35, 0.1);
-    if (peak < std::max({1.0, 0.5 * usual, echo}) || time - last_at_ < 0.12) return;
+    if (peak < std::max({least_peak, 0.5 * usual, echo}) || time - last_at_ < shortest_gap) return;
     last_at_ = time;
     last_peak_ = peak;
-    report.event(Signal::onset, time - 0.05, peak / (peak + 5));
+    report.event(Signal::onset, time - filter_delay, peak / (peak + middling_peak));
   }
 
  private:
+  static constexpr double least_peak = 1, middling_peak = 5;         // m/s²
+  static constexpr double shortest_gap = 0.12, filter_delay = 0.05;  // seconds
+
   BandPass band_{0.5, 6, Steps::rate};
   Ring<double, 4> levels_;
   FadingMean power_{3 * Steps::rate};

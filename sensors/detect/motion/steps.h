@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <vector>
-
 #include "sensors/detect/dsp/filters.h"
 #include "sensors/detect/dsp/ring.h"
 #include "sensors/detect/event_rate.h"
@@ -16,23 +13,21 @@ class Steps {
  public:
   static constexpr double rate = 100;
 
-  Steps();
-
   void add(double time, double bounce, const Report& report);
 
  private:
   double swell() const;
   void judge(double time, double height, const Report& report);
-  double strike_offset() const;
+  double without_limp(double time);
+  void stop();
   void step(double time, const Report& report);
 
-  std::vector<double> window_;
-  Ring<double, 128> bounce_;
+  Ring<double, 64> bounce_;
   Ring<double, 4> swell_;
-  Ring<double, 6> heights_, intervals_, offsets_;
-  Ring<double, 4> steps_;
-  Butterworth drift_ = Butterworth::high_pass(0.3, rate);
-  double trough_ = 0, last_peak_ = -HUGE_VAL;
+  Ring<double, 6> heights_, intervals_;
+  Ring<double, 4> peaks_, steps_;
+  Butterworth drift_ = Butterworth::high_pass(0.2, rate);
+  double trough_ = 0, limp_ = 0, last_peak_ = -HUGE_VAL;
   std::size_t in_a_row_ = 0;
   EventRate rate_{8};
   Every half_second_{0.5};

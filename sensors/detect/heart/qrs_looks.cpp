@@ -1,0 +1,78 @@
+#include "sensors/detect/heart/qrs_looks.h"
+
+namespace tarrean {
+namespace {
+
+constexpr double noise_memory = 1.5;  // seconds
+
+}  // namespace
+
+// In a clean signal size decides, so that beats of another shape pass. The more noise, the more shape counts.
+double QrsLooks::evidence(const QrsCandidate& candidate, double overdue) const {
+  if (!knows_beats()) return 2 * (candidate.size - candidate.floor - 1.2);
+  const double noisy = noisiness(candidate.time);
+  const auto by_noise = [&](double when_clean, double when_noisy) {
+    return std::lerp(when_clean, when_noisy, noisy);
+  };
+
+  // A wide burst is a ventricular beat when all is quiet, and a moving electrode when it is not.
+  const double size = candidate.size + by_noise(0.15, -0.25) * (candidate.width - usual_width());
+  const double beside_beats = std::min(size - sizes_.quantile(0.3) + 0.3 * overdue, 0.2);
+  const double too_large = std::max(candidate.size - sizes_.median() - 0.3, 0.0);
+  const double beside_noise =
+      std::min(candidate.size - std::max(noise_size(candidate.time), candidate.floor), 2.0);
+  const double likeness = std::max(beat_shape_.likeness(aligned(candidate, beat_shape_)), 0.6);
+  return by_noise(0.2, 0.45) + 3 * beside_beats - by_noise(0, 2) * too_large + 1.5 * beside_noise +
+         by_noise(1, 11) * (likeness - 0.8);
+}
+
+double QrsLooks::noisiness(double time) const {
+  return sizes_.full() ? ramp(sizes_.median() - noise_size(time), 2.1, 0.3) : 0;
+}
+
+void QrsLooks::learn_beat(const QrsCandidate& beat) {
+  const double weight = sizes_.size() < 4 ? 0.5 : std::lerp(0.1, 0.02, noisiness(beat.time));
+  beat_shape_.learn(aligned(beat, beat_shape_), weight);
+  sizes_.push(beat.size);
+  widths_.push(beat.width);
+}
+
+void QrsLooks::learn_noise(const QrsCandidate& burst) {
+  noise_.push({burst.time, burst.size});
+  if (!knows_beats() || burst.size <= sizes_.median()) return;
+  const auto shape = aligned(burst, rival_shape_);
+  rivals_in_a_row_ = rival_shape_.likeness(shape) > 0.9 ? rivals_in_a_row_ + 1 : 0;
+  rival_shape_.learn(shape, 1);
+}
+
+/// Every second frame of the candidate, slid to where it is most like `usual`.
+QrsLooks::Usual::Shape QrsLooks::aligned(const QrsCandidate& candidate, const Usual& usual) {
+  const auto slid = [&](std::size_t shift) {
+    Usual::Shape shape{};
+    for (std::size_t index = 0; index < shape.size(); ++index)
+      shape[index] = candidate.bends[shift + 2 * index];
+    return shape;
+  };
+  std::size_t best = 12;  // the burst's middle at the shape's middle
+  double best_likeness = usual.likeness(slid(best));
+  for (std::size_t shift = 0; shift <= 16; ++shift) {
+    if (const double likeness = usual.likeness(slid(shift)); likeness > best_likeness) {
+      best = shift;
+      best_likeness = likeness;
+    }
+  }
+  return slid(best);
+}
+
+/// The RMS of the recent bursts that were no beats.
+double QrsLooks::noise_size(double time) const {
+  double power = 1e-300, weights = 1e-9;
+  for (std::size_t age = 0; age < noise_.size(); ++age) {
+    const double weight = std::exp((noise_.ago(age).time - time) / noise_memory);
+    power += weight * std::exp(2 * noise_.ago(age).size);
+    weights += weight;
+  }
+  return std::log(power / weights) / 2;
+}
+
+}  // namespace tarrean

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sensors/detect/dsp/usual_shape.h"
+#include "sensors/detect/heart/qrs_candidates.h"
+
+namespace tarrean {
+
+/// What this person's beats, and the noise between them, have lately looked like.
+class QrsLooks {
+ public:
+  /// Log odds, roughly, that the candidate is a beat, rhythm aside. `overdue` is in seconds: the longer no
+  /// beat comes, the smaller the next may be, as an electrode may have shifted.
+  double evidence(const QrsCandidate& candidate, double overdue) const;
+
+  /// 0 while beats tower over all other bursts, 1 once these are as large.
+  double noisiness(double time) const;
+
+  void learn_beat(const QrsCandidate& beat);
+  void learn_noise(const QrsCandidate& burst);
+
+  /// Several bursts in a row were turned down, though alike and larger than the beats. Then they are the
+  /// beats, and P or T waves have been taken for them.
+  bool is_mistaken() const { return rivals_in_a_row_ >= 4; }
+
+  bool knows_beats() const { return !sizes_.empty(); }
+  double usual_width() const { return widths_.median(); }
+
+ private:
+  using Usual = UsualShape<24>;
+  struct Burst {
+    double time = 0, size = 0;
+  };
+
+  static Usual::Shape aligned(const QrsCandidate& candidate, const Usual& usual);
+  double noise_size(double time) const;
+
+  Usual beat_shape_, rival_shape_;
+  Ring<double, 12> sizes_, widths_;
+  Ring<Burst, 16> noise_;
+  int rivals_in_a_row_ = 0;
+};
+
+}  // namespace tarrean
