@@ -3,7 +3,7 @@ find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(model_libraries REQUIRED IMPORTED_TARGET libhwy libzip zlib)
 
-tarrean_sources(sources score words corpus weights engine compose measure)
+tarrean_sources(sources score words corpus weights engine compose measure quality)
 add_library(model STATIC ${sources})
 file(GLOB styles CONFIGURE_DEPENDS styles/*.safetensors)
 tarrean_embed(model shipped_model_files ${styles})

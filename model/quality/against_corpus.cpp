@@ -1,0 +1,69 @@
+#include "model/quality/against_corpus.h"
+
+#include "base/user_error.h"
+#include "model/corpus/labels.h"
+#include "model/quality/prediction.h"
+
+namespace tarrean {
+namespace {
+
+std::vector<const Passage*> passages_in(const Corpus& corpus, const Style& style, Split split) {
+  std::vector<const Passage*> passages;
+  for (const Selection& selection : corpus.selections) {
+    if (selection.style_slot != style.info.slot) continue;
+    for (const Passage& passage : selection.passages[split]) passages.push_back(&passage);
+  }
+  return passages;
+}
+
+std::vector<const Passage*> held_out(const Corpus& corpus, const Style& style) {
+  for (const Split split : {test, validation}) {
+    if (auto passages = passages_in(corpus, style, split); !passages.empty()) return passages;
+  }
+  throw UserError("no music of the style \"{}\" was held out", style.info.name);
+}
+
+}  // namespace
+
+CopyFinder training_copy_finder(const Corpus& corpus) {
+  std::vector<std::span<const GridNote>> known;
+  for (const Selection& selection : corpus.selections) {
+    for (const Passage& passage : selection.passages[training]) known.emplace_back(passage.notes);
+  }
+  return CopyFinder(known);
+}
+
+std::vector<Take> held_out_takes(const Corpus& corpus, const Style& style) {
+  std::vector<Take> takes;
+  std::size_t bars = 0;
+  for (const Passage* passage : held_out(corpus, style)) {
+    for (std::size_t bar = 0; bar < passage->bars.size(); ++bar) {
+      if (bars++ % 64 == 0) takes.emplace_back();
+      const Passage one_bar = passage->slice(bar, bar + 1);
+      for (GridNote note : one_bar.notes) {
+        note.onset += takes.back().length;
+        takes.back().notes.push_back(note);
+      }
+      takes.back().length += one_bar.length();
+    }
+  }
+  if (takes.size() > 1 && bars % 64 != 0) takes.pop_back();
+  return takes;
+}
+
+HeldOutBits held_out_bits(const Corpus& corpus, const Style& style) {
+  const auto words = [&](const Passage* passage) {
+    return words_of(*passage, label_bars(*passage, style.info.slot));
+  };
+  std::vector<Word> counted;
+  for (const Passage* passage : passages_in(corpus, style, training)) {
+    for (const SetWord& set : words(passage)) counted.push_back(set.word);
+  }
+  std::vector<SetWord> assessed;
+  for (const Passage* passage : held_out(corpus, style)) {
+    for (const SetWord& set : words(passage)) assessed.push_back(set);
+  }
+  return {network_bits_a_note(*style.weights, assessed), ngram_bits_a_note(counted, assessed)};
+}
+
+}  // namespace tarrean
