@@ -12,11 +12,11 @@
 namespace tarrean {
 namespace {
 
-/// A bare TOML key that signals can be named after.
+/// A bare TOML key that signals can be named after, or nothing.
 std::string input_name(std::string_view text) {
   std::string name = lower_case(text.substr(text.rfind('/') + 1, 32));
   std::erase_if(name, [](char c) { return !((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'); });
-  return name.empty() ? "sensor" : name;
+  return name;
 }
 
 /// Whether the message points to this channel, rather than merely fitting it as "/*/accel" or a bare number
@@ -70,7 +70,9 @@ std::string plain_input(const Message& message, std::string_view device) {
                                 : is_heart                                     ? "heart_rate"
                                 : named != kind_names.end() && name != "accel" ? *named
                                                                                : "value";
-  std::string table = fmt::format("[input.{}]\nkind = \"{}\"  # a guess\n{}", name, kind, device);
+  std::string table =
+      fmt::format("[input.{}]\nkind = \"{}\"  # a guess\n{}", name.empty() ? kind : name, kind, device);
+  if (!is_osc && is_accel) table += "# For a PulseSensor: kind = \"ppg\" and profile = \"pulsesensor\"\n";
   if (is_osc) table += fmt::format("address = {}\n", quoted_text(text));
   if (!message.bare && !text.empty() && is_literal(text) && !parse_number(text)) {
     table += fmt::format("columns = [{}]\n", quoted_text(text));

@@ -131,6 +131,8 @@ TEST_CASE("the configuration that would use an arrival") {
         "[input.heart_rate]\nkind = \"heart_rate\"\n" + board + "profile = \"arduino\"\n");
   CHECK(suggested_for_line("Raw value:7\n") ==
         "[input.rawvalue]\nkind = \"value\"  # a guess\n" + board + "columns = [\"Raw value\"]\n");
+  CHECK(suggested_for_line("512\n") == "[input.value]\nkind = \"value\"  # a guess\n" + board);
+  CHECK(suggested_for_line("72,833,518\n").find("pulsesensor") != std::string::npos);
   CHECK(suggested_for_line("Signal 518\n").find("kind = \"value\"") != std::string::npos);
   CHECK(suggested_for_line(frame("#tarrean 1 rate=125 eda") + frame("$0,5")) ==
         "[input.eda]\nkind = \"eda\"\n" + board + "profile = \"tarrean\"\n");
