@@ -1,0 +1,201 @@
+#include "mapping/mapper.h"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <random>
+
+#include "base/user_error.h"
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+using doctest::Approx;
+
+constexpr double resting_energy = 0.5;
+
+/// Two inputs, whose sensors speak ten times a second.
+struct Rig {
+  explicit Rig(std::vector<MapSettings> maps) : mapper(maps, std::array<Duration, 2>{10s, 10s}, rests()) {}
+
+  static std::vector<ControlSetting> rests() {
+    return {{{Control::tempo}, 90.0},  {{Control::energy}, resting_energy},
+            {{Control::playing}, 0.0}, {{Control::key}, ""},
+            {{Control::metre}, ""},    {{Control::style}, "piano"}};
+  }
+
+  void say(double value, double quality = 1, std::size_t input = 0) {
+    const Signal signal = mapper.maps()[0].settings().signal;
+    mapper.hear(input, now, {{{signal, now, now, value}, {Signal::quality, now, now, quality}}});
+    mapper.update(now, 0);
+  }
+  void keep_saying(double value, Duration length, double quality = 1) {
+    for (const Instant end = now + length; now < end;) {
+      now += 100ms;
+      say(value, quality);
+    }
+  }
+  void wait(Duration length) {
+    for (const Instant end = now + length; now < end;) mapper.update(now += 10ms, 0);
+  }
+  double number(Control control = Control::energy) const { return mapper.control(control).number(); }
+
+  Mapper mapper;
+  Instant now{};
+};
+
+MapSettings heart_to_energy() {
+  return {.signal = Signal::heart_rate, .in = Range{60, 160}, .out = Range{0, 1}};
+}
+
+TEST_CASE("a map scales, clamps, inverts and bends") {
+  const auto energy_at = [](const MapSettings& map, double value) {
+    Rig rig({map});
+    rig.say(value);
+    return rig.number();
+  };
+  MapSettings map = heart_to_energy();
+  CHECK(energy_at(map, 85) == Approx(0.25));
+  CHECK(energy_at(map, 40) == 0);
+  CHECK(energy_at(map, 200) == 1);
+  map.curve = Curve::ease_in;
+  CHECK(energy_at(map, 110) == Approx(0.25));
+  map.curve = Curve::ease_out;
+  CHECK(energy_at(map, 110) == Approx(0.75));
+  CHECK(energy_at({.in = Range{1, 0}}, 0.2) == Approx(0.8));
+  CHECK(energy_at({}, 0.37) == 0.37);
+  CHECK(energy_at({}, 7) == 1);
+}
+
+TEST_CASE("smooth is a time constant") {
+  MapSettings map = heart_to_energy();
+  map.smooth = 4s;
+  Rig rig({map});
+  rig.say(60);
+  rig.say(160);
+  rig.wait(4s);
+  CHECK(rig.number() == Approx(1 - std::exp(-1)));
+}
+
+TEST_CASE("a lost signal is held for 10 s, glides to rest, and rejoins gently") {
+  Rig rig({heart_to_energy()});
+  CHECK(rig.number() == resting_energy);
+  rig.keep_saying(160, 1s);
+  rig.wait(10s);
+  CHECK(rig.number() == 1);
+  rig.wait(2500ms);
+  CHECK(rig.number() == Approx(0.75));
+  rig.wait(3s);
+  CHECK(rig.number() == resting_energy);
+  rig.say(60);
+  CHECK(rig.number() == resting_energy);
+  rig.keep_saying(60, 1500ms);
+  CHECK(rig.number() == Approx(0.25));
+  rig.keep_saying(60, 2s);
+  CHECK(rig.number() == 0);
+}
+
+TEST_CASE("readings of low quality never reach the music") {
+  Rig rig({heart_to_energy()});
+  rig.keep_saying(70, 1s);
+  rig.keep_saying(230, 10s, 0.3);
+  CHECK(rig.number() == Approx(0.1));
+  rig.keep_saying(230, 6s, 0.3);
+  CHECK(rig.number() == resting_energy);
+}
+
+TEST_CASE("a sender that speaks only of changes is given longer, but not for bad readings") {
+  Rig rig({heart_to_energy()});
+  rig.mapper.watch(0).allow_silence(60s);
+  rig.say(160);
+  rig.wait(59s);
+  CHECK(rig.number() == 1);
+  rig.keep_saying(160, 6s, 0);
+  CHECK(rig.number() == resting_energy);
+}
+
+TEST_CASE("an automatic range fits each visitor, and starts again for the next") {
+  Rig rig({{.signal = Signal::heart_rate, .learns_range = true}});
+  for (const double resting : {55.0, 120.0}) {
+    rig.keep_saying(resting, 5s);
+    CHECK(rig.number() == Approx(0.5));
+    rig.keep_saying(resting + 30, 10s);
+    CHECK(rig.number() > 0.95);
+    rig.keep_saying(resting, 1s);
+    CHECK(rig.number() < 0.05);
+    rig.wait(20s);
+  }
+}
+
+TEST_CASE("maps to one control are averaged, and one that is lost leaves it to the other") {
+  Rig rig({{.input = 0}, {.input = 1}});
+  rig.say(0.2, 1, 0);
+  rig.say(0.6, 1, 1);
+  CHECK(rig.number() == Approx(0.4));
+  rig.keep_saying(0.2, 16s);
+  CHECK(rig.number() == Approx(0.2));
+}
+
+TEST_CASE("names and the playing switch do not flutter on a border") {
+  Rig rig({{.target = {Control::style}, .names = {"calm", "band"}}, {.target = {Control::playing}}});
+  CHECK(rig.mapper.control(Control::style).name() == "piano");
+  for (const auto& [value, high] :
+       {std::pair{0.1, false}, {0.53, false}, {0.7, true}, {0.47, true}, {0.3, false}}) {
+    rig.say(value);
+    CHECK(rig.mapper.control(Control::style).name() == (high ? "band" : "calm"));
+    CHECK(rig.number(Control::playing) == double(high));
+  }
+}
+
+TEST_CASE("quality can be mapped even when it is low") {
+  Rig rig({{.signal = Signal::quality}});
+  rig.keep_saying(0.2, 20s, 0.2);
+  CHECK(rig.number() == Approx(0.2));
+}
+
+TEST_CASE("an event gives a pulse that dies away, and a controller waits to be moved") {
+  Rig rig({{.signal = Signal::step, .target = {Control::cc, 20}, .smooth = 1s}});
+  const ControlState& controller = rig.mapper.controls().back();
+  rig.wait(1s);
+  CHECK_FALSE(controller.moved);
+  rig.say(1);
+  CHECK(controller.moved);
+  CHECK(controller.number() == 127);
+  rig.wait(1s);
+  CHECK(controller.number() == Approx(127 / std::exp(1)));
+}
+
+TEST_CASE("an override wins until it is handed back") {
+  Rig rig({heart_to_energy()});
+  rig.mapper.override_control({{Control::energy}, 0.9});
+  rig.say(70);
+  CHECK(rig.number() == 0.9);
+  rig.mapper.release({Control::energy});
+  rig.say(70);
+  CHECK(rig.number() == Approx(0.1));
+}
+
+TEST_CASE("no reading can push a control outside its range") {
+  const std::array<double, 9> readings{0, -1, 0.5, 90, 1e308, -1e308, 5e-324, HUGE_VAL, NAN};
+  Rig rig({{.learns_range = true, .smooth = 1s},
+           {.target = {Control::tempo}},
+           {.target = {Control::style}, .learns_range = true, .names = {"a", "b"}}});
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 5000; ++turn) {
+    rig.now += 1ms * (random() % 50 == 0 ? 14'000 : random() % 300);
+    rig.say(readings[random() % readings.size()], random() % 4 != 0);
+    REQUIRE(limits_of(Control::energy).holds(rig.number()));
+    REQUIRE(limits_of(Control::tempo).holds(rig.number(Control::tempo)));
+  }
+}
+
+TEST_CASE("a control's name is read in any letter case") {
+  CHECK(parse_target("CC.74") == Target{Control::cc, 74});
+  CHECK(parse_target("Register") == Target{Control::pitch_register});
+  for (const char* wrong : {"cc.120", "cc.1.5", "cc74", "cc.nan", "cc.N", "enrgy"})
+    CHECK_THROWS_AS(parse_target(wrong), UserError);
+}
+
+}  // namespace
+}  // namespace tarrean

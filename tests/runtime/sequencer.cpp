@@ -1,0 +1,166 @@
+#include "runtime/performance/sequencer.h"
+
+#include <cstdlib>
+#include <random>
+
+#include "runtime/outputs/output_thread.h"
+#include "tests/runtime/event_log.h"
+
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+void* operator new(std::size_t size) {
+  ++allocations;
+  return std::malloc(size);
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Crowded onto three pitches, so that most notes strike one that still sounds.
+ComposedStep random_step(std::int64_t index, std::mt19937& random) {
+  ComposedStep step{.start = grid_step * index, .chord = random() % 2 ? "C" : "F#m"};
+  if (index % 16 == 0)
+    step.bar = BarStart{.number = index / 16 + 1, .instruments = {{{std::uint8_t(random() % 2)}}}};
+  for (const int offset : {0, 0, 40, 80}) {
+    if (random() % 2) continue;
+    step.notes.push_back({step.start + Ticks{offset}, Ticks{int(random() % 2000)},
+                          Part(random() % part_count), std::uint8_t(60 + random() % 3),
+                          std::uint8_t(random() % 128)});
+  }
+  return step;
+}
+
+/// Plays under stalls of either thread, changes of tempo and panics. Returns the sequencer's allocations.
+std::size_t play_roughly(Output& output, unsigned seed) {
+  std::mt19937 random(seed);
+  Sequencer sequencer(output);
+  Levels levels;
+  Instant now{};
+  std::size_t count = 0;
+  for (std::int64_t steps = 0; steps < 400;) {
+    while (steps < sequencer.playhead().steps_wanted && random() % 8)
+      sequencer.cue(random_step(steps++, random));
+    const std::size_t before = allocations;
+    now = std::max(now, sequencer.next_due()) + 1ms * (random() % 100 ? 0 : random() % 3000);
+    levels.tempo = 20 + random() % 280;
+    levels.tempo_slew = random() % 2 ? 4 : HUGE_VAL;
+    levels.controllers[1] = std::int8_t(random() % 128);
+    sequencer.set_levels(levels, now);
+    sequencer.advance(now);
+    if (random() % 200 == 0) sequencer.panic(now);
+    count += allocations - before;
+  }
+  sequencer.finish(now);
+  return count;
+}
+
+void play_until(Sequencer& sequencer, Instant end) {
+  while (sequencer.next_due() <= end) sequencer.advance(sequencer.next_due());
+}
+
+struct Gate final : SlowOutput {
+  EventLog log;
+  std::mutex closed;
+
+  void play(const Event& event) override {
+    const std::scoped_lock pass(closed);
+    log.play(event);
+  }
+};
+
+TEST_CASE("every note that begins ends, whatever happens") {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    EventLog log;
+    play_roughly(log, seed);
+    CHECK(log.messages(MidiMessage::note_on).size() > 300);
+    log.check_well_formed();
+  }
+}
+
+TEST_CASE("the sequencer's thread never allocates") {
+  OutputThread queued(std::make_shared<Gate>(), Priority::ordinary, 1min);
+  CHECK(play_roughly(queued, 1) == 0);
+  EventLog allocating;
+  CHECK(play_roughly(allocating, 1) > 0);
+}
+
+TEST_CASE("an output that hangs holds nothing up, and is left with no note sounding") {
+  const auto gate = std::make_shared<Gate>();
+  {
+    OutputThread queued(gate, Priority::ordinary, 1min);
+    const std::scoped_lock hang(gate->closed);
+    for (unsigned seed = 0; seed < 4; ++seed) play_roughly(queued, seed);
+  }
+  CHECK(gate->log.events.size() < 8200);
+  gate->log.check_well_formed();
+}
+
+TEST_CASE("a pitch struck again ends first, and then lasts as long as either note") {
+  EventLog log;
+  Sequencer sequencer(log);
+  sequencer.cue({.notes = {{Ticks{0}, Ticks{960}}, {Ticks{80}, Ticks{120}}}});
+  play_until(sequencer, 2s);
+  std::vector<std::pair<std::int64_t, int>> played;
+  for (const Event& event : log.all<MidiMessage>())
+    played.emplace_back(event.position.count, std::get<MidiMessage>(event.what).bytes[0]);
+  CHECK(played == decltype(played){{0, 0x90}, {80, 0x80}, {80, 0x90}, {960, 0x80}});
+}
+
+TEST_CASE("a late composer leaves the beat alone, and its late notes are left out") {
+  EventLog log;
+  Sequencer sequencer(log);
+  play_until(sequencer, 1s);
+  CHECK(sequencer.playhead().steps_wanted == 9);
+  for (int step = 0; step < 10; ++step) sequencer.cue({grid_step * step, {{grid_step * step, grid_step}}});
+  sequencer.advance(1s);
+  play_until(sequencer, 2s);
+  CHECK(sequencer.playhead().dropped_notes == 8);
+  const std::vector<Event> notes = log.messages(MidiMessage::note_on);
+  REQUIRE(notes.size() == 2);
+  CHECK(notes[1].time == 1125ms);
+}
+
+TEST_CASE("after a suspension the music goes on from where it stopped") {
+  EventLog log;
+  Sequencer sequencer(log);
+  play_until(sequencer, 1s);
+  sequencer.advance(1h);
+  CHECK(sequencer.playhead().steps_wanted == 10);
+}
+
+TEST_CASE("programs and pan are sent when they change") {
+  EventLog log;
+  Sequencer sequencer(log);
+  for (const std::uint8_t bar : {0, 1, 2}) {
+    sequencer.cue(
+        {.start = quarter_note * 4 * bar, .bar = BarStart{.instruments = {{{std::uint8_t(bar / 2), 30}}}}});
+  }
+  play_until(sequencer, 5s);
+  CHECK(log.messages(MidiMessage::program).size() == part_count + 1);
+  CHECK(std::get<MidiMessage>(log.messages(MidiMessage::controller)[0].what) == MidiMessage{{0xB0, 10, 30}});
+}
+
+TEST_CASE("a year of changing tempo does not drift by a nanosecond") {
+  Timeline timeline;
+  std::mt19937 random(1);
+  __int128 exact = 0;  // nanoseconds times 480
+  Ticks position;
+  while (timeline.when(position) < std::chrono::years(1)) {
+    const Tempo tempo = Tempo::from_bpm(40 + random() % 160'000 / 1000.0);
+    const Ticks length{int(random() % 200'000)};
+    timeline.set_tempo(tempo, position);
+    position = position + length;
+    exact += __int128(length.count) * tempo.microseconds_a_quarter * 1000;
+  }
+  CHECK(timeline.when(position).count() == std::int64_t((exact + 479) / 480));
+  CHECK(timeline.position_at(timeline.when(position)) == position);
+}
+
+}  // namespace
+}  // namespace tarrean
