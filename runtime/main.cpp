@@ -7,10 +7,14 @@
 #include "base/text.h"
 #include "base/user_error.h"
 #include "runtime/commands/analyze.h"
+#include "runtime/commands/bench_decode.h"
+#include "runtime/commands/bench_sensors.h"
 #include "runtime/commands/bench_timing.h"
 #include "runtime/commands/check.h"
 #include "runtime/commands/devices.h"
+#include "runtime/commands/monitor.h"
 #include "runtime/commands/notes.h"
+#include "runtime/commands/quality.h"
 #include "runtime/commands/render.h"
 #include "runtime/commands/run.h"
 #include "runtime/commands/train.h"
@@ -72,6 +76,18 @@ void add_playing_commands(CLI::App& root) {
 void add_sensor_commands(CLI::App& root) {
   root.add_subcommand("devices", "List serial, MIDI and Bluetooth devices")->callback(devices_command);
   {
+    auto [app, options] =
+        add(root, "monitor", "Show what arrives, and why anything is ignored", monitor_command);
+    app.add_option("CONFIG", options.config, "Watch this configuration's inputs");
+    app.add_option("--osc", options.osc, "HOST:PORT, or a host for every profile's port; repeatable")
+        ->allow_extra_args(false);
+    app.add_option("--serial", options.serial, "A board's path or USB identity");
+    app.add_option("--baud", options.baud, "Its bit rate; 115200 by default")
+        ->check(CLI::Range(50, 4'000'000));
+    app.add_option("--bluetooth", options.bluetooth, "A strap's address, or a part of its name");
+    app.add_option("--duration", options.duration, "Stop after so long, as in 30s");
+  }
+  {
     auto [app, options] = add(root, "analyze", "Run the live detectors over a recording", analyze_command);
     app.add_option("KIND", options.kind, "What was measured, such as ecg, ppg or accel")->required();
     app.add_option("FILE", options.file, "The recording")->required();
@@ -89,14 +105,38 @@ void add_model_commands(CLI::App& root) {
     auto [app, options] = add(root, "notes", "Print a score's notes as the reader sees them", notes_command);
     app.add_option("SCORE", options.score, "A MIDI, ABC, kern or MusicXML file")->required();
   }
+  {
+    auto [app, options] = add(root, "quality", "Measure what the styles compose", quality_command);
+    app.add_option("STYLE", options.styles, "Names, or paths of models; the shipped styles by default");
+    app.add_option("--data", options.data, "The folder that the model was trained on");
+    app.add_option("--emopia", options.emopia, "Check the labels against that set's quadrants");
+    app.add_option("--hours", options.hours, "Play so long, and compare the last ten minutes with the first")
+        ->check(CLI::Range(0.0, 10'000.0));
+    app.add_option("--takes", options.takes, "For each figure; 25 by default")->check(CLI::Range(3, 10'000));
+    app.add_option("--seed", options.seed, "1 by default");
+  }
 }
 
 void add_bench_commands(CLI::App& root) {
   CLI::App& bench = *root.add_subcommand("bench", "Measure speed and timing; alone, all that needs no data");
   bench.require_subcommand(0, 1)->callback([&bench] {
     if (!bench.get_subcommands().empty()) return;
+    bench_decode_command({});
     bench_timing_command({});
   });
+  {
+    auto [app, options] =
+        add(bench, "decode", "The time of one word, at three sizes of network", bench_decode_command);
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "sensors", "Score the detectors on annotated recordings", bench_sensors_command);
+    app.add_option("FOLDER", options.folder, "Holds the sets of recordings")->required();
+    app.add_flag("--each", options.each, "A line for every recording too");
+    app.add_flag("--disguise", options.disguise, "Resample, bunch, rescale and invert them first");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
   {
     auto [app, options] =
         add(bench, "timing", "Latency, lateness, start, memory and CPU", bench_timing_command);

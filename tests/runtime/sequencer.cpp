@@ -37,13 +37,13 @@ ComposedStep random_step(std::int64_t index, std::mt19937& random) {
 }
 
 /// Plays under stalls of either thread, changes of tempo and panics. Returns the sequencer's allocations.
-std::size_t play_roughly(Output& output, unsigned seed) {
+std::size_t play_roughly(Output& output, unsigned seed, int length = 400) {
   std::mt19937 random(seed);
   Sequencer sequencer(output);
   Levels levels;
   Instant now{};
   std::size_t count = 0;
-  for (std::int64_t steps = 0; steps < 400;) {
+  for (std::int64_t steps = 0; steps < length;) {
     while (steps < sequencer.playhead().steps_wanted && random() % 8)
       sequencer.cue(random_step(steps++, random));
     const std::size_t before = allocations;
@@ -95,8 +95,9 @@ TEST_CASE("an output that hangs holds nothing up, and is left with no note sound
   {
     OutputThread queued(gate, Priority::ordinary, 1min);
     const std::scoped_lock hang(gate->closed);
-    for (unsigned seed = 0; seed < 4; ++seed) play_roughly(queued, seed);
+    play_roughly(queued, 1, 2000);
   }
+  CHECK(gate->log.events.size() > 7000);
   CHECK(gate->log.events.size() < 8200);
   gate->log.check_well_formed();
 }
