@@ -206,6 +206,11 @@ Duration Entry::duration(Range limits) const {
   throw expected(fmt::format("a time from {} s to {} s", limits.from, limits.to));
 }
 
+std::filesystem::path Entry::path() const {
+  if (text().empty()) throw error("name a file, or remove this line");
+  return folder() / text();
+}
+
 std::size_t Entry::choice(std::span<const std::string_view> names) const {
   const auto found = std::ranges::find(names, lower_case(trimmed(text())));
   if (found == names.end()) throw error("unknown name \"{}\": {}", text(), suggest_spelling(text(), names));

@@ -69,7 +69,7 @@ class Entry {
   Range range(Range limits) const;
   /// `limits` are in seconds.
   Duration duration(Range limits) const;
-  std::filesystem::path path() const { return folder() / text(); }
+  std::filesystem::path path() const;
   /// The index of the name that was written, in any letter case.
   std::size_t choice(std::span<const std::string_view> names) const;
 

@@ -49,7 +49,8 @@ void read_rest(const Entry& entry, const std::string& name, std::vector<ControlS
 std::string read_name(const Entry& entry, Control control) {
   return entry.parsed([&](std::string name) {
     if (control == Control::style) {
-      const bool is_path = name.find_first_of("/.") != std::string::npos || is_regular_file(entry.path());
+      const bool is_path =
+          name.find_first_of("/.") != std::string::npos || is_regular_file(entry.folder() / name);
       name = is_path ? entry.path().string() : lower_case(trimmed(name));
     } else if (lower_case(name) == "auto") {
       name.clear();

@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "base/user_error.h"
+
 namespace tarrean {
 
 std::shared_ptr<const Style> shared_style(const std::string& name_or_path) {
@@ -14,6 +16,7 @@ std::shared_ptr<const Style> shared_style(const std::string& name_or_path) {
 }
 
 void check_name(Control control, const std::string& name) {
+  if (control == Control::style && name.empty()) throw UserError("name a style, as in \"piano\"");
   if (control == Control::style) shared_style(name);
   if (control == Control::key && !name.empty()) parse_key(name);
   if (control == Control::metre && !name.empty()) parse_metre(name);

@@ -30,6 +30,7 @@ std::string describe(const Status::Input& input) {
   const auto level = std::ranges::find_if(input.latest, is_level);
   if (input.health == Status::Health::good && level != input.latest.end()) {
     text += fmt::format(" {} {:.3g}", signal_names[int(level->signal)], level->value);
+    if (input.age > 3s) text += fmt::format(" ({} ago)", clock_face(*input.age));
   }
   if (input.device && input.device->counts.bad > 0) text += fmt::format(", {} bad", input.device->counts.bad);
   if (input.device && input.device->counts.ignored > 0) {

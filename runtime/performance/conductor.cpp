@@ -27,7 +27,7 @@ Conductor::Conductor(const Config& config)
     : mapper_(config.maps, holds_of(config), config.music.rests),
       style_sets_tempo_(
           std::ranges::count(config.music.rests, Target{Control::tempo}, &ControlSetting::target) == 0),
-      tempo_slew_(config.music.tempo_slew) {
+      levels_{.tempo_slew = config.music.tempo_slew} {
   for (const InputConfig& input : config.inputs) {
     auto feed = input.simulate       ? simulate_sensor(input.kind)
                 : input.file.empty() ? nullptr
@@ -88,7 +88,7 @@ void Conductor::update(Instant now, const Playhead& playhead) {
   const auto number = [&](Control control) { return mapper_.control(control).number(); };
   levels_.heard_at = now;
   levels_.tempo = number(Control::tempo);
-  levels_.tempo_slew = mapper_.locked() ? HUGE_VAL : tempo_slew_;
+  levels_.locked = mapper_.locked();
   double volume = 127 * number(Control::volume);
   for (const ControlState& state : mapper_.controls()) {
     if (state.target.control != Control::cc || !state.moved) continue;

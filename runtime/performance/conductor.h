@@ -65,7 +65,6 @@ class Conductor {
   std::vector<Input> inputs_;
   Mapper mapper_;
   bool style_sets_tempo_;
-  double tempo_slew_;
   std::vector<Reading> readings_;
   std::string style_, key_, metre_;  // the names that `steering_` was made from
   Steering steering_;

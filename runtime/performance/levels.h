@@ -19,8 +19,9 @@ struct Levels {
   }
 
   Instant heard_at{};
-  double tempo = 120;     // quarter notes a minute
-  double tempo_slew = 4;  // the most that the tempo moves in a second; infinite under beat lock
+  double tempo = 120;                          // quarter notes a minute
+  double tempo_slew = 4;                       // the most that the tempo moves in a second
+  bool locked = false;                         // a beat follower gives the tempo, which is played as it is
   Controllers controllers = no_controllers();  // volume among them
 };
 

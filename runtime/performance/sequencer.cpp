@@ -36,7 +36,7 @@ void Sequencer::set_levels(const Levels& levels, Instant now) {
 }
 
 Ticks Sequencer::next_position() {
-  Ticks next = next_step_;
+  Ticks next = next_pulse_;
   if (const ComposedNote* note = sounding_.first_to_end())
     next = std::min(next, SoundingNotes::end_of(*note));
   if (cues_->read_available()) next = std::min(next, cues_->front().position);
@@ -45,20 +45,22 @@ Ticks Sequencer::next_position() {
 
 Instant Sequencer::next_request() const {
   const Ticks step = grid_step * playhead_.steps_wanted;
-  return step > next_step_ ? Instant::max() : playhead_.timeline.when(step) - composing_lead;
+  const bool last_has_begun = step - grid_step < next_pulse_;
+  return last_has_begun ? playhead_.timeline.when(step) - composing_lead : Instant::max();
 }
 
 Instant Sequencer::next_due() { return std::min(playhead_.timeline.when(next_position()), next_request()); }
 
 void Sequencer::advance(Instant now) {
   Timeline& timeline = playhead_.timeline;
-  if (const Duration stall = now - timeline.when(next_step_); stall > longest_stall) timeline.postpone(stall);
+  if (const Duration stall = now - timeline.when(next_pulse_); stall > longest_stall)
+    timeline.postpone(stall);
   for (Ticks next = next_position(); timeline.when(next) <= now; next = next_position()) {
     ComposedNote* ending = sounding_.first_to_end();
     if (ending && SoundingNotes::end_of(*ending) == next) {
       end_note(event_at(next), *ending);
-    } else if (next == next_step_) {
-      begin_step();
+    } else if (next == next_pulse_) {
+      pulse();
     } else {
       play(cues_->front(), now);
       cues_->pop();
@@ -87,24 +89,26 @@ void Sequencer::send_to_parts(const Event& event, int controller, int level) {
   }
 }
 
-void Sequencer::begin_step() {
+void Sequencer::pulse() {
   Timeline& timeline = playhead_.timeline;
-  const bool first = next_step_ == Ticks{0};
+  const bool first = next_pulse_ == Ticks{0};
   const Range limits = limits_of(Control::tempo);
   double bpm = std::clamp(levels_.tempo, limits.from, limits.to);
-  if (!first) {
-    const Duration last_step = timeline.when(next_step_) - timeline.when(next_step_ - grid_step);
-    const double most = levels_.tempo_slew * to_seconds(last_step);
+  if (!first && !levels_.locked) {
+    const Duration elapsed = timeline.when(next_pulse_) - timeline.when(last_pulse_);
+    const double most = levels_.tempo_slew * to_seconds(elapsed);
     bpm = std::clamp(bpm, timeline.tempo().bpm() - most, timeline.tempo().bpm() + most);
   }
-  Event event = event_at(next_step_);
+  Event event = event_at(next_pulse_);
   position_ = event.position;
   if (const Tempo tempo = Tempo::from_bpm(bpm); first || tempo != timeline.tempo()) {
-    timeline.set_tempo(tempo, next_step_);
+    timeline.set_tempo(tempo, next_pulse_);
     event.what = tempo;
     output_.play(event);
   }
-  next_step_ = next_step_ + grid_step;
+  const Ticks spacing = levels_.locked ? locked_pulse : grid_step;
+  last_pulse_ = next_pulse_;
+  next_pulse_ = spacing * (next_pulse_.count / spacing.count + 1);
 }
 
 void Sequencer::play(const Cue& cue, Instant now) {

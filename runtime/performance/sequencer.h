@@ -30,6 +30,9 @@ class Sequencer {
   static constexpr Duration latest_note = std::chrono::milliseconds(60);
   /// After a longer suspension the music goes on from where it stopped.
   static constexpr Duration longest_stall = std::chrono::seconds(1);
+  /// A locked beat is corrected this often. Any other tempo changes on the grid, which keeps a file's map
+  /// small.
+  static constexpr Ticks locked_pulse{grid_step.count / 4};
 
   /// Tick 0 falls on Instant 0.
   explicit Sequencer(Output& output);
@@ -38,7 +41,7 @@ class Sequencer {
   /// Hands in the next step. Past 4096 waiting notes, the newest are dropped.
   void cue(const ComposedStep& step);
 
-  /// Controllers are sent at once, and the tempo acts from the next grid step.
+  /// Controllers are sent at once, and the tempo acts from the next grid step at the latest.
   void set_levels(const Levels& levels, Instant now);
 
   /// Plays all that is due at `now` or before.
@@ -65,7 +68,7 @@ class Sequencer {
   Event event_now(Instant now);
   void send(Event event, const MidiMessage& message);
   void send_to_parts(const Event& event, int controller, int level);
-  void begin_step();
+  void pulse();
   void play(const Cue& cue, Instant now);
   void begin_bar(Event event, const BarStart& bar);
   void begin_note(const Event& event, const ComposedNote& note);
@@ -77,7 +80,8 @@ class Sequencer {
   SoundingNotes sounding_;
   Playhead playhead_;
   Levels levels_;
-  Ticks next_step_;
+  Ticks last_pulse_;  // a pulse is where the tempo may change
+  Ticks next_pulse_;
   Ticks position_;  // of the latest event
   std::array<std::optional<Instrument>, part_count> instruments_;
 };

@@ -44,6 +44,8 @@ TEST_CASE("a mistaken value is refused with its line and the cure") {
   check_refusal("[music]\ntempo = 900\n", {"show.toml:2", "20 to 300"});
   check_refusal("[music]\nenergy = nan\n", {"show.toml:2", "0 to 1"});
   check_refusal("[music]\nenergy = true\n", {"show.toml:2", "0 to 1"});
+  check_refusal("[music]\nstyle = ''\n", {"show.toml:2", "piano"});
+  check_refusal("[input.a]\nkind = 'value'\nfile = ''\n", {"show.toml:3", "name a file"});
   check_refusal("[music]\nkey = 'H7'\n", {"show.toml:2"});
   check_refusal("[music]\nstyle = piano\n", {"show.toml:2", "quotes"});
   check_refusal("[input.a]\nkind = 'value'\n", {"show.toml:1", "osc, serial"});

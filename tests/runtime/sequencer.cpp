@@ -49,7 +49,7 @@ std::size_t play_roughly(Output& output, unsigned seed, int length = 400) {
     const std::size_t before = allocations;
     now = std::max(now, sequencer.next_due()) + 1ms * (random() % 100 ? 0 : random() % 3000);
     levels.tempo = 20 + random() % 280;
-    levels.tempo_slew = random() % 2 ? 4 : HUGE_VAL;
+    levels.locked = random() % 2;
     levels.controllers[1] = std::int8_t(random() % 128);
     sequencer.set_levels(levels, now);
     sequencer.advance(now);
