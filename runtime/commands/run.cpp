@@ -17,7 +17,9 @@ using namespace std::chrono_literals;
 void run_command(const RunOptions& options) {
   boost::asio::io_context io(1);
   // First of all, so that a signal during the start is answered in the same way as a later one.
-  boost::asio::signal_set signals(io, SIGINT, SIGTERM, SIGHUP);
+  boost::asio::signal_set signals(io, SIGINT, SIGTERM);
+  // A terminal that closes ends the notes too, unless `nohup` said otherwise.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
   signals.async_wait([&io](const boost::system::error_code&, int) { io.stop(); });
   // A JACK server or a reader of our log may go away.
   std::signal(SIGPIPE, SIG_IGN);
@@ -41,12 +43,11 @@ void run_command(const RunOptions& options) {
     if (!performance.has_priority())
       line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
     do {
+      io.run_until(clock.point(std::min(end, clock.now() + 200ms)));
       status = performance.status();
       news.tell(status, outputs.states());
       if (line.due()) line.show(describe(status));
-      io.run_until(clock.point(std::min(end, clock.now() + 200ms)));
     } while (!io.stopped() && clock.now() < end);
-    status = performance.status();
   }
   outputs.close();
   const std::uint64_t dropped = status.playhead.dropped_notes;

@@ -29,7 +29,7 @@ class Recorder final : public SlowOutput {
   std::filesystem::path path_;
   MidiWriter file_;
   bool full_ = false;
-  std::size_t saved_size_ = 0;
+  std::size_t saved_size_ = file_.size();  // so that a start that fails replaces nothing
   Clock::Point next_save_;
   std::atomic<bool> failed_ = false;
 };
