@@ -2,7 +2,9 @@
 
 #include <jack/jack.h>
 
+#include <future>
 #include <mutex>
+#include <thread>
 
 namespace tarrean {
 
@@ -12,6 +14,23 @@ std::shared_ptr<JackWatch> JackWatch::of_running_server() {
   const std::scoped_lock lock(mutex);
   if (auto watch = current.lock()) return watch->shut_down() ? nullptr : watch;
 
+  // A frozen server never answers, so another thread asks, and a later call may collect the answer.
+  // Never destroyed: closing a client at the exit could hang in the same way.
+  static auto& answer = *new std::future<std::shared_ptr<JackWatch>>;
+  Duration patience{};
+  if (!answer.valid()) {
+    std::packaged_task ask(&JackWatch::open);
+    answer = ask.get_future();
+    std::thread(std::move(ask)).detach();
+    patience = std::chrono::seconds(3);
+  }
+  if (answer.wait_for(patience) != std::future_status::ready) return nullptr;
+  const std::shared_ptr<JackWatch> watch = answer.get();
+  current = watch;
+  return watch;
+}
+
+std::shared_ptr<JackWatch> JackWatch::open() {
   // libjack prints five lines for each server that it does not find.
   jack_set_error_function([](const char*) {});
   jack_set_info_function([](const char*) {});
@@ -20,7 +39,6 @@ std::shared_ptr<JackWatch> JackWatch::of_running_server() {
   if (!watch->client_) return nullptr;
   jack_on_shutdown(
       watch->client_, [](void* self) { static_cast<JackWatch*>(self)->shut_down_ = true; }, watch.get());
-  current = watch;
   return watch;
 }
 

@@ -15,8 +15,8 @@ namespace tarrean {
 /// RtMidi spins for ever once its buffer for a dead server is full.
 class JackWatch {
  public:
-  /// Null when no server answers. Hold the result for as long as any other JACK client of ours: libjack
-  /// frees a dead server's clients when the next is opened, so none is opened until all have let go.
+  /// Null when no server answers within 3 s. Hold the result for as long as any other JACK client of ours:
+  /// libjack frees a dead server's clients when the next is opened, so none is opened until all have let go.
   static std::shared_ptr<JackWatch> of_running_server();
   ~JackWatch();
 
@@ -29,6 +29,8 @@ class JackWatch {
   int listeners(const std::string& port) const;
 
  private:
+  static std::shared_ptr<JackWatch> open();
+
   _jack_client* client_ = nullptr;
   std::atomic<bool> shut_down_ = false;
 };

@@ -58,5 +58,14 @@ TEST_CASE("a JACK server that dies or freezes stops neither the music nor the ex
   }
 }
 
+TEST_CASE("nor does one that is frozen from the start") {
+  JackRig jack;
+  jack.server.signal(SIGSTOP);
+  const std::string said = output_of(
+      program({"run", "/dev/null", "--duration", "1s", "--set", "output.a={midi='Tarrean', system='jack'}"}));
+  CHECK(count_of("no MIDI system", said) == 1);
+  jack.server.signal(SIGCONT);
+}
+
 }  // namespace
 }  // namespace tarrean
