@@ -29,9 +29,8 @@ double processor_seconds(pid_t process) {
   return double(used.tv_sec) + 1e-9 * double(used.tv_nsec);
 }
 
-double peak_megabytes(pid_t process) {
+double megabytes(pid_t process, std::string_view label) {
   const std::string status = read_file(fmt::format("/proc/{}/status", process), 1 << 20);
-  constexpr std::string_view label = "VmHWM:";
   return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
 }
 
@@ -59,7 +58,8 @@ Footprint measure_footprint(Duration length) {
   const Instant began = clock.now();
   const double used = processor_seconds(player.id());
   std::this_thread::sleep_for(length);
-  return {to_seconds(began + silence), peak_megabytes(player.id()),
+  const double shared = megabytes(player.id(), "RssShmem:");
+  return {to_seconds(began + silence), megabytes(player.id(), "VmHWM:") - shared, shared,
           100 * (processor_seconds(player.id()) - used) / to_seconds(clock.now() - began)};
 }
 

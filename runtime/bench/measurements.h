@@ -36,6 +36,7 @@ std::vector<double> measure_response(const std::string& control, double from, do
 struct Footprint {
   double seconds_to_first_note = 0;
   double megabytes = 0;
+  double shared_megabytes = 0;  // besides: a JACK server's own memory, which each of its clients maps
   double percent_of_a_core = 0;
 };
 Footprint measure_footprint(Duration length);

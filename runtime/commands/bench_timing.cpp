@@ -92,6 +92,8 @@ void bench_timing_command(const BenchTimingOptions& options) {
   const Footprint footprint = measure_footprint(length);
   figures.push_back({"first_note_s", "Start to first note", footprint.seconds_to_first_note, "s", 0.3});
   figures.push_back({"memory_mb", "Memory while playing", footprint.megabytes, "MB", 60});
+  figures.push_back(
+      {"shared_memory_mb", "Besides, mapped from a JACK server", footprint.shared_megabytes, "MB"});
   figures.push_back({"cpu_percent", "Share of a core while playing", footprint.percent_of_a_core, "%", 3});
   options.json ? print_json(figures) : print_table(figures);
 }
