@@ -33,6 +33,14 @@ Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before)
   }
 }
 
+Parts parts_due(const BarPlan& bar, const BeatPlace& place) {
+  const bool closes = place.index == 0 && bar.stage >= Stage::close;
+  return Parts()
+      .set(static_cast<int>(Part::drums))
+      .set(static_cast<int>(Part::bass), closes || (place.index == 0 && bar.bar_in_phrase == 0))
+      .set(static_cast<int>(Part::lead), closes);
+}
+
 void shape_close(const BarPlan& bar, const Context& context, bool melody_has_landed, NoteRequest& request) {
   if (bar.stage < Stage::half_close) return;
   const BeatPlace& place = context.place();

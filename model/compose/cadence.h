@@ -8,6 +8,10 @@ namespace tarrean {
 /// The chords from which the network may choose for a beat: any, but for those that make a phrase close.
 Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before);
 
+/// The parts that must strike on a beat: the drums always, so that a runner never loses it; the bass under
+/// each new phrase; melody and bass at a close.
+Parts parts_due(const BarPlan& bar, const BeatPlace& place);
+
 /// Lets the melody land on the chord of a close and rest there, and stops every part after the last chord.
 void shape_close(const BarPlan& bar, const Context& context, bool melody_has_landed, NoteRequest& request);
 

@@ -25,8 +25,7 @@ class Composer::State {
       levels_ = latch_levels(steering, bar_.style->info, levels_);
     }
     if (!bar_.silent) compose(steering, levels_ != before);
-    step_.chord =
-        bar_.silent ? "" : chord_name(transposed_chord(sampler_->context().chord(), bar_.transposition));
+    step_.chord = bar_.silent ? "" : chord_name(sampler_->context().chord(), bar_.transposition);
     now_ = now_ + grid_step;
     pulse_ = (pulse_ + pulses_a_sixteenth) % BarShape::of(bar_.metre).length;
     return step_;
@@ -58,6 +57,7 @@ class Composer::State {
   }
 
   void begin_beat(const BeatPlace& place, double tempo) {
+    struck_.reset();
     recalled_ = memory_.recall(bar_, place, *levels_);
     Allowed chords = chords_for(bar_, place, sampler_->context().chord());
     if (recalled_.chord) chords = Allowed().set(*recalled_.chord);
@@ -72,9 +72,10 @@ class Composer::State {
       request.parts[part] = bar_.style->info.parts[part] && !recalled_.parts[part];
     if (!recalled_.notes.empty()) request.given = recalled_.notes.front();
     shape_close(bar_, sampler_->context(), melody_has_landed_, request);
-    // Silence that lasts is taken for a fault, and a close needs its chord.
-    const bool overdue = now_ - sound_ends_ >= quarter_note || (bar_.stage >= Stage::close && pulse_ == 0);
-    request.must_play = overdue && sampler_->context().notes_in_beat() == 0 && !request.given;
+    if (request.earliest == 0) request.due = parts_due(bar_, place) & request.parts & ~struck_;
+    // Silence that lasts is taken for a fault.
+    const bool overdue = now_ - sound_ends_ >= quarter_note;
+    request.must_play = overdue && struck_.none() && !request.given;
     return sampler_->draw_note(request);
   }
 
@@ -82,7 +83,8 @@ class Composer::State {
     const BarShape shape = BarShape::of(bar_.metre);
     const BeatPlace place = shape.beat(pulse_ / shape.beat_length());
     const bool on_beat = pulse_ == place.onset;
-    sampler_->set_temperature(levels_->temperature / 10.0);
+    sampler_->set_temperature(levels_->temperature_tenths / 10.0);
+    sampler_->set_tension(levels_->tension_tenths / 10.0);
     if (on_beat) begin_beat(place, steering.tempo);
     if (on_beat || levels_changed) {
       sampler_->set_conditions(conditions());
@@ -94,6 +96,7 @@ class Composer::State {
       step_.notes.push_back(note);
       sound_ends_ = std::max(sound_ends_, note.onset + note.duration);
       melody_has_landed_ |= note.part == Part::lead;
+      struck_.set(static_cast<int>(note.part));
       if (recalled_.parts[(*draft_)[Field::part]]) recalled_.notes.erase(recalled_.notes.begin());
       sampler_->play(*draft_, place);
       memory_.add_note(*draft_);
@@ -114,6 +117,7 @@ class Composer::State {
   Ticks sound_ends_{-quarter_note.count};  // so that the first beat is not a rest
   int pulse_ = 0;                          // of this step, from the bar line
   bool melody_has_landed_ = false;
+  Parts struck_;               // in this beat
   Recollection recalled_;      // what is still to come back in this beat
   std::optional<Word> draft_;  // the beat's next note, which lies beyond the committed steps
   ComposedStep step_;

@@ -23,7 +23,7 @@ int velocity_of(const Word& word, const BeatPlace& place, const BarPlan& bar, do
   const double contour = word.part() == Part::lead ? 0.4 * (word[Field::pitch] - 72) : 0;
   const double velocity = part_velocity[word[Field::part]] + 26 * (std::clamp(energy, 0.0, 1.0) - 0.5) +
                           (drum ? 5 : 12) * bar.swell + accent(word, place) + written + contour +
-                          random.between(-2.5, 2.5) - 6 * bar.style->info.sustained;
+                          random.between(-2.5, 2.5);
   return static_cast<int>(std::clamp(velocity, 20.0, 120.0));
 }
 

@@ -39,7 +39,7 @@ void Form::add_new_section(int transposition, double swell) {
     BarPlan plan{bar_.style, bar_.metre, bar_.minor, transposition, i == 0 ? Stage::opening : stages[i % 8]};
     plan.index = first + i;
     if (scheme[i] != fresh) plan.recalls = first + scheme[i];
-    plan.recalls_melody = true;
+
     plan.bar_in_phrase = i % bars_a_phrase;
     plan.swell = swell + phrase_swell[i % 8] + (i / bars_a_phrase == 2 ? 0.25 : 0);
     piece_.push_back(plan);
@@ -55,8 +55,9 @@ void Form::add_returning_section(int first_bar) {
     plan.index = first + i;
     // What the section repeats within itself, it repeats from its new self, in case the controls have moved
     // on.
+    plan.recall = plan.recalls ? Recall::accompaniment : Recall::melody;
     plan.recalls = plan.recalls ? *plan.recalls - first_bar + first : first_bar + i;
-    plan.recalls_melody = i / bars_a_phrase != varied_phrase;
+    if (i / bars_a_phrase == varied_phrase) plan.recall = Recall::chords;
     piece_.push_back(plan);
   }
 }

@@ -9,6 +9,9 @@
 
 namespace tarrean {
 
+/// How much of an earlier bar comes back. Each includes those before it.
+enum class Recall { chords, melody, accompaniment };
+
 /// What one bar is for.
 struct BarPlan {
   std::shared_ptr<const Style> style;
@@ -18,9 +21,9 @@ struct BarPlan {
   Stage stage = Stage::flowing;
   bool silent = false;
 
-  int index = 0;                // in its piece
-  std::optional<int> recalls;   // an earlier bar of the piece, whose chords come back
-  bool recalls_melody = false;  // and whose melody comes with them
+  int index = 0;               // in its piece
+  std::optional<int> recalls;  // an earlier bar of the piece
+  Recall recall = Recall::accompaniment;
   int bar_in_phrase = 0;
   double swell = 0;  // how much louder than usual, from -1 to 1
 };

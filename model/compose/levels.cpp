@@ -16,8 +16,9 @@ Levels latch_levels(const Steering& steering, const StyleInfo& style, const std:
   return {latch(&Levels::energy, steering.energy, style.energy),
           latch(&Levels::mood, steering.mood, {0.6, mood_levels - 1.2}),
           latch(&Levels::pitch_register, steering.pitch_register, style.pitch_register),
-          latch(&Levels::tension, steering.tension * steering.tension, style.tension),
-          latch(&Levels::temperature, steering.temperature / 2, {0, 20}),
+          latch(&Levels::tension, steering.tension, style.tension),
+          latch(&Levels::tension_tenths, steering.tension, {0, 10}),
+          latch(&Levels::temperature_tenths, steering.temperature / 2, {0, 20}),
           steering.mood < dark_below};
 }
 

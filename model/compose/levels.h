@@ -13,8 +13,9 @@ struct Levels {
   int mood = 0;
   int pitch_register = 0;
   int tension = 0;
-  int temperature = 0;  // in tenths
-  bool dark = false;    // whether `mood` asks for a minor key
+  int tension_tenths = 0;
+  int temperature_tenths = 0;
+  bool dark = false;  // whether `mood` asks for a minor key
 
   bool operator==(const Levels&) const = default;
 };

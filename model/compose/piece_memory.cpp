@@ -27,9 +27,12 @@ Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place, con
   if (bar.recalls) {
     const Beat& beat = bars_[*bar.recalls][place.index];
     recalled.chord = beat.chord;
-    if (bar.recalls_melody && near(beat, &Levels::energy, 3) && near(beat, &Levels::pitch_register, 2) &&
-        near(beat, &Levels::temperature, 5)) {
+    if (bar.recall >= Recall::melody && near(beat, &Levels::energy, 3) &&
+        near(beat, &Levels::pitch_register, 2) && near(beat, &Levels::temperature_tenths, 5)) {
       bring_back(beat, Part::lead);
+    }
+    if (bar.recall == Recall::accompaniment && beat.levels == levels) {
+      for (const Part part : {Part::bass, Part::chords}) bring_back(beat, part);
     }
   }
   // A drummer keeps a two-bar pattern going, and breaks out of it at the end of every other phrase.

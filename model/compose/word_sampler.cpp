@@ -1,8 +1,10 @@
 #include "model/compose/word_sampler.h"
 
+#include <bit>
 #include <cmath>
 #include <tuple>
 
+#include "model/compose/steering.h"
 #include "model/words/chord.h"
 
 namespace tarrean {
@@ -46,6 +48,12 @@ void WordSampler::set_conditions(const Conditions& conditions) {
 // The ends of the control stay playable: colder than this falls into loops, and hotter loses the key.
 void WordSampler::set_temperature(double temperature) { heat_ = std::exp2(0.65 * (temperature - 1)); }
 
+// The network is told the tension too, but the dissonances that it then offers lie in the tail that top-p
+// cuts off. At rest the odds are its own.
+void WordSampler::set_tension(double tension) {
+  clash_odds_ = float(std::exp(6 * (tension - Steering().tension)));
+}
+
 void WordSampler::catch_up() {
   if (!stepped_) decoder_.step(context_.features(conditions_));
   stepped_ = true;
@@ -56,6 +64,9 @@ void WordSampler::play(const Word& word, const BeatPlace& place) {
   context_.add(word, {place, conditions_});
   stepped_ = false;
   ++words_;
+  if (word.type() != note_word || word.part() != Part::lead) return;
+  melody_repeats_ = word[Field::pitch] == melody_pitch_ ? melody_repeats_ + 1 : 0;
+  melody_pitch_ = word[Field::pitch];
 }
 
 Distribution WordSampler::read(Field field, Field before, const Word& word, const Setting& setting) {
@@ -99,29 +110,53 @@ std::optional<Word> WordSampler::draw_entry(const NoteRequest& request, Parts pa
   return word;
 }
 
+Word WordSampler::finish_note(Word word, const NoteRequest& request, Random& random) {
+  const Setting setting{context_.place(), conditions_};
+  Allowed allowed = grammar::pitches(context_, word);
+  Distribution pitches = read(Field::pitch, Field::part, word, setting);
+  if (word.part() != Part::drums) {
+    const auto sounding = context_.sounding_at(word[Field::position]);
+    for (int pitch = 0; pitch < largest_field; ++pitch) {
+      if (sounding[pitch_class(pitch - 1)] || sounding[pitch_class(pitch + 1)]) pitches[pitch] *= clash_odds_;
+    }
+  }
+  if (word.part() == Part::lead) {
+    for (int pitch = 0; pitch < largest_field; ++pitch) {
+      if (!request.melody_classes[pitch_class(pitch)]) allowed.reset(pitch);
+    }
+    // Songs repeat notes for their words' sake, and a network that hears itself do so goes on doing it.
+    pitches[melody_pitch_] *= 0.6F / float(1 + std::pow(melody_repeats_, 2));
+  }
+  word[Field::pitch] = pitches.draw(allowed, top_p(Field::pitch), random.uniform());
+  draw(Field::duration, Field::pitch, word, setting, grammar::between(0, size_of(Field::duration)), random);
+  draw(Field::velocity, Field::duration, word, setting, grammar::between(0, velocity_levels), random);
+  return word;
+}
+
 std::optional<Word> WordSampler::draw_note(const NoteRequest& request) {
   catch_up();
   Random random(mix(mix(seed_, words_), note_word + request.earliest));
+  // Whatever the network proposes, a note that is given or due comes when its turn is reached.
+  std::optional<Word> fixed = request.given;
+  if (request.due.any()) {
+    const Word due = make_note_word({.part = Part(std::countr_zero(request.due.to_ulong()))}, 0);
+    if (!fixed || turn_of(due) < turn_of(*fixed)) fixed = due;
+  }
   // The network may propose any part. Masking one would hand its notes to the others, so a proposal for a
   // part that is not composed here is drawn again.
   for (int attempt = 0; attempt < most_tries; ++attempt) {
     const bool last_chance = request.must_play && attempt == most_tries - 1;
-    std::optional<Word> word = draw_entry(request, last_chance ? request.parts : Parts().set(), random);
-    if (!word || (request.given && turn_of(*word) >= turn_of(*request.given))) break;
-    if (!request.parts[(*word)[Field::part]]) continue;
-
-    const Setting setting{context_.place(), conditions_};
-    Allowed pitches = grammar::pitches(context_, *word);
-    for (int pitch = 0; word->part() == Part::lead && pitch < largest_field; ++pitch) {
-      if (!request.melody_classes[pitch_class(pitch)]) pitches.reset(pitch);
-    }
-    draw(Field::pitch, Field::part, *word, setting, pitches, random);
-    draw(Field::duration, Field::pitch, *word, setting, grammar::between(0, size_of(Field::duration)),
-         random);
-    draw(Field::velocity, Field::duration, *word, setting, grammar::between(0, velocity_levels), random);
-    return word;
+    const std::optional<Word> word = draw_entry(request, last_chance ? request.parts : Parts().set(), random);
+    if (!word || (fixed && turn_of(*word) >= turn_of(*fixed))) break;
+    if (request.parts[(*word)[Field::part]]) return finish_note(*word, request, random);
   }
-  return request.given;
+  if (fixed == request.given) return fixed;
+  const Setting setting{context_.place(), conditions_};
+  decoder_.begin_word();
+  read(Field::type, Field::type, {}, setting);
+  read(Field::position, Field::type, *fixed, setting);
+  read(Field::part, Field::position, *fixed, setting);
+  return finish_note(*fixed, request, random);
 }
 
 }  // namespace tarrean

@@ -13,6 +13,7 @@ namespace tarrean {
 struct NoteRequest {
   int earliest = 0;  // position in the beat
   Parts parts;       // those that the network composes
+  Parts due;         // those of them that must strike on the beat, and have not yet
   bool must_play = false;
   std::optional<Word> given;  // the next note of a part that is being recalled; it comes in its turn
   std::bitset<12> melody_classes = 0xfff;  // where a cadence lets the melody land
@@ -28,6 +29,9 @@ class WordSampler {
 
   /// `temperature` is the control: 0 to 2.
   void set_temperature(double temperature);
+
+  /// `tension` is the control: 0 to 1.
+  void set_tension(double tension);
 
   /// The chord is drawn from `chords`. The tempo is forced, so that the notes suit it.
   Word draw_beat(const Setting& setting, double tempo, const Allowed& chords);
@@ -47,6 +51,8 @@ class WordSampler {
             Random& random);
   /// The type, and a note's position and part.
   std::optional<Word> draw_entry(const NoteRequest& request, Parts parts, Random& random);
+  /// The fields after the part.
+  Word finish_note(Word word, const NoteRequest& request, Random& random);
   void catch_up();
 
   std::shared_ptr<const EngineWeights> weights_;
@@ -55,6 +61,9 @@ class WordSampler {
   Conditions conditions_;
   bool stepped_ = false;  // whether the decoder has read the last word
   double heat_ = 1;
+  float clash_odds_ = 1;
+  int melody_pitch_ = 0;
+  int melody_repeats_ = 0;
   std::uint64_t seed_;
   std::uint64_t words_ = 0;
 };

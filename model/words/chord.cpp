@@ -17,10 +17,16 @@ std::string_view pitch_class_name(int pitch) {
   return names[pitch_class(pitch)];
 }
 
-std::string chord_name(int chord) {
+std::string chord_name(int chord, int transposition) {
   if (chord == no_chord) return {};
   constexpr std::array<std::string_view, 4> suffixes{"", "m", "dim", "7"};
-  return std::string(pitch_class_name(root_of(chord))).append(suffixes[static_cast<int>(quality_of(chord))]);
+  // Places on the line of fifths, where F is -1 and F# is 6.
+  const int key = pitch_class(7 * transposition + 5) - 5;
+  const int root = key + pitch_class(7 * root_of(chord) + 3) - 3;
+  const int sharps = (root + 15) / 7 - 2;
+  return std::string(1, "FCGDAEB"[(root + 15) % 7])
+      .append(std::abs(sharps), sharps > 0 ? '#' : 'b')
+      .append(suffixes[static_cast<int>(quality_of(chord))]);
 }
 
 std::optional<int> take_pitch_class(std::string_view& text) {

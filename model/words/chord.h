@@ -40,8 +40,8 @@ std::bitset<12> tones_of(int chord);
 
 std::string_view pitch_class_name(int pitch);
 
-/// "F#m", or nothing for `no_chord`.
-std::string chord_name(int chord);
+/// "F#m", or nothing for `no_chord`: the chord when transposed, spelled with the sharps or flats of that key.
+std::string chord_name(int chord, int transposition = 0);
 
 /// Takes a note name such as "F#" or "bb" off the front of `text`, and gives its pitch class.
 std::optional<int> take_pitch_class(std::string_view& text);

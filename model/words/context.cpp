@@ -83,10 +83,10 @@ int Context::time_left(Part part) const {
   return static_cast<int>(std::ranges::lower_bound(time_left_bounds, left) - time_left_bounds.begin());
 }
 
-int Context::sounding_classes(int first) const {
-  int bits = 0;
-  for (int i = 0; i < 4; ++i) bits |= (class_ends_[first + i] > position()) << i;
-  return bits;
+std::bitset<12> Context::sounding_at(int position) const {
+  std::bitset<12> classes;
+  for (int i = 0; i < 12; ++i) classes[i] = class_ends_[i] > position;
+  return classes;
 }
 
 Features Context::features(const Conditions& conditions) const {
@@ -122,7 +122,7 @@ Features Context::features(const Conditions& conditions) const {
   out.put(notes_in_beat_, 20);
   for (const Part part : {Part::lead, Part::bass}) out.put(voices_[static_cast<int>(part)].top_pitch, 128);
   for (const Part part : {Part::lead, Part::bass, Part::chords}) out.put(time_left(part), time_left_levels);
-  for (const int first : {0, 4, 8}) out.put(sounding_classes(first), 16);
+  for (const int first : {0, 4, 8}) out.put(int(sounding_at(position()).to_ulong() >> first & 15), 16);
   return out.features;
 }
 

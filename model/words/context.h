@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 
 #include "model/words/setting.h"
@@ -31,6 +32,8 @@ class Context {
 
   const Word& last_word() const { return last_; }
   const BeatPlace& place() const { return place_; }
+  /// The pitch classes that still sound at a position of this beat.
+  std::bitset<12> sounding_at(int position) const;
   int chord() const { return chord_; }
   int notes_in_beat() const { return notes_in_beat_; }
 
@@ -45,7 +48,6 @@ class Context {
 
   int position() const { return last_[Field::position]; }
   int time_left(Part part) const;
-  int sounding_classes(int first) const;
 
   Word last_;
   BeatPlace place_;

@@ -1,0 +1,23 @@
+#pragma once
+
+// Replaces operator new, so only one file of a suite may include it.
+
+#include <cstdlib>
+#include <new>
+
+namespace tarrean {
+
+inline thread_local std::size_t allocation_count = 0;
+
+/// By the calling thread.
+inline std::size_t allocations_so_far() { return allocation_count; }
+
+}  // namespace tarrean
+
+void* operator new(std::size_t size) {
+  ++tarrean::allocation_count;
+  if (void* memory = std::malloc(size)) return memory;
+  throw std::bad_alloc();
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
