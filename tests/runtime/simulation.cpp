@@ -123,8 +123,7 @@ TEST_CASE("each shipped configuration answers its simulated sensor") {
     Conductor conductor(
         read_config(fmt::format("configs/{}.toml", name), {fmt::format("input.{}.simulate=true", input)}));
     for (Instant now{}; now < 40s; now += 100ms) conductor.update(now, {});
-    for (const Status::Map& map : conductor.status(40s, {}).maps)
-      CHECK_MESSAGE(map.weight == 1, name, ": ", map.from);
+    for (const Status::Map& map : conductor.status(40s, {}).maps) CHECK_MESSAGE(map.weight == 1, map.from);
   }
 }
 
