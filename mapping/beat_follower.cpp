@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tarrean {
 namespace {
 
 /// A new pulse is caught quickly, within this many events of finding it.
 constexpr double catching_events = 8;
-constexpr double catching_slew = 150, locked_slew = 16;  // bpm a second, from moment to moment
+constexpr double catching_slew = 300, locked_slew = 32;  // bpm a second, from moment to moment
 constexpr double locked_reach = 4;                       // bpm, over any whole second
 constexpr double settling_time = 0.5;                    // seconds, for a small error of phase
-constexpr double most_correction = 0.2;                  // of the tempo
+constexpr double most_correction = 0.25;                 // of the tempo
 /// A pulse may stray this far out of the range before it is folded, so that one on the edge does not flip.
 constexpr double range_margin = 1.04;
 constexpr double free_running_pull = 0.01;  // with this much lead, the phase is let go
@@ -19,9 +20,10 @@ constexpr double free_running_pull = 0.01;  // with this much lead, the phase is
 }  // namespace
 
 void BeatFollower::hear(Instant time, Instant known_at) {
-  if (pulse_.hear(to_seconds(time)))
-    catching_until_ = to_seconds(known_at) + catching_events * pulse_.period();
+  if (pulse_.hear(to_seconds(time))) catch_from(to_seconds(known_at));
 }
+
+void BeatFollower::catch_from(double now) { catching_until_ = now + catching_events * pulse_.period(); }
 
 std::optional<double> BeatFollower::tempo(Instant now, double quarters) {
   const double time = to_seconds(now);
@@ -43,11 +45,21 @@ double BeatFollower::wanted_tempo(double now, double quarters) {
   const double event_rate = 60 / pulse_.period();
   const double pull =
       std::clamp(settings_.target.value_or(event_rate) / event_rate - 1, -settings_.lead, settings_.lead);
-  const double bpm = event_rate * (1 + pull) / events_per_quarter(event_rate);
-  const double slowest = settings_.slowest / range_margin, fastest = settings_.fastest * range_margin;
-  if (bpm < slowest || bpm > fastest) return std::clamp(bpm, settings_.slowest, settings_.fastest);
+  const double fold = events_per_quarter(event_rate);
+  if (std::exchange(fold_, fold) != fold) catch_from(now);
+  const double bpm = event_rate * (1 + pull) / fold;
+  if (room_above(bpm) < 0 || room_below(bpm) < 0)
+    return std::clamp(bpm, settings_.slowest, settings_.fastest);
   const double grip = std::max(0.0, 1 - std::abs(pull) / free_running_pull);
-  return std::clamp(bpm + grip * phase_correction(now, quarters, bpm), slowest, fastest);
+  return bpm + grip * phase_correction(now, quarters, bpm);
+}
+
+double BeatFollower::room_above(double bpm) const {
+  return std::min(settings_.fastest * range_margin - bpm, most_correction * bpm);
+}
+
+double BeatFollower::room_below(double bpm) const {
+  return std::min(bpm - settings_.slowest / range_margin, most_correction * bpm);
 }
 
 double BeatFollower::within_a_seconds_reach(double now, double bpm) {
@@ -65,28 +77,36 @@ double BeatFollower::within_a_seconds_reach(double now, double bpm) {
 }
 
 /// Keeps the present fold while it fits, and otherwise takes the least one that comes nearest to the range.
-double BeatFollower::events_per_quarter(double event_rate) {
+double BeatFollower::events_per_quarter(double event_rate) const {
   const auto excess = [&](double fold) {
     return std::max(
         {range_margin, settings_.slowest * fold / event_rate, event_rate / fold / settings_.fastest});
   };
-  const bool fits_unfolded = event_rate >= settings_.slowest && event_rate <= settings_.fastest;
-  if (fits_unfolded) fold_ = 1;
+  if (event_rate >= settings_.slowest * range_margin && event_rate <= settings_.fastest / range_margin)
+    return 1;
+  double best = fold_;
   for (const double fold : {1.0, 2.0, 0.5, 4.0, 0.25, 8.0, 0.125}) {
-    if (excess(fold) * (excess(fold) > range_margin ? range_margin : 1) < excess(fold_)) fold_ = fold;
+    if (excess(fold) * (excess(fold) > range_margin ? range_margin : 1) < excess(best)) best = fold;
   }
-  return fold_;
+  return best;
 }
 
 /// The bpm to add, so that the beat glides onto the pulse and does not overshoot it.
 double BeatFollower::phase_correction(double now, double quarters, double bpm) const {
   const double pulse_quarters =
       (now + to_seconds(settings_.latency) - pulse_.beat()) / pulse_.period() / fold_;
-  const double behind = std::remainder(pulse_quarters - quarters, 1 / std::max(1.0, fold_));
+  const double cycle = 1 / std::max(1.0, fold_);
+  double behind = std::remainder(pulse_quarters - quarters, cycle);
+  // At the edge of the range, the long way round may be the quicker.
+  const auto room = [&](double way) { return way > 0 ? room_above(bpm) : room_below(bpm); };
+  const double other_way = behind - std::copysign(cycle, behind);
+  if (now < catching_until_ && std::abs(behind) > 0.1 * cycle &&
+      std::abs(other_way) * room(behind) < std::abs(behind) * room(other_way))
+    behind = other_way;
   const double distance = 60 * std::abs(behind);  // bpm × seconds
   const double braking = now < catching_until_ ? catching_slew : 2 * locked_reach;
-  return std::copysign(
-      std::min({distance / settling_time, std::sqrt(braking * distance), most_correction * bpm}), behind);
+  return std::copysign(std::min({distance / settling_time, std::sqrt(braking * distance), room(behind)}),
+                       behind);
 }
 
 }  // namespace tarrean

@@ -40,9 +40,12 @@ class BeatFollower {
     double from = 0, slowest = 0, fastest = 0;
   };
 
-  double events_per_quarter(double event_rate);
+  void catch_from(double now);
+  double events_per_quarter(double event_rate) const;
   double phase_correction(double now, double quarters, double bpm) const;
   double wanted_tempo(double now, double quarters);
+  double room_above(double bpm) const;
+  double room_below(double bpm) const;
   double within_a_seconds_reach(double now, double bpm);
 
   BeatSettings settings_;

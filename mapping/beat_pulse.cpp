@@ -64,7 +64,7 @@ void BeatPulse::correct(double time) {
   misfit_ += 0.25 * (std::abs(error) - misfit_);
   // An event far from its beat is more likely a stray one, and counts for less.
   const double expected = beat_variance_ + jitter * jitter;
-  const double spread = expected + 0.1 * error * error;
+  const double spread = expected + 0.25 * error * error;
   const double beat_gain = beat_variance_ / spread, period_gain = covariance_ / spread;
   beat_ += beat_gain * error * period_;
   period_ = std::clamp(period_ * (1 + period_gain * error), shortest_period, longest_period);

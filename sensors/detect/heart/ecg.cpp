@@ -13,6 +13,8 @@ namespace tarrean {
 namespace {
 
 constexpr double longest_pause = 4;  // seconds without a beat before the quality falls
+/// How far a beat stands above the floor, as a natural logarithm. The peaks of plain hiss reach about 0.8.
+constexpr double least_contrast = 0.8, clear_contrast = 1.1, convincing_contrast = 1.6;
 
 class EcgTracker {
  public:
@@ -30,14 +32,15 @@ class EcgTracker {
  private:
   void judge(const QrsCandidate& candidate, const Report& report) {
     const double since = candidate.time - last_.time;
-    const double overdue = std::max(0.0, since - 1.5 * rhythm_.usual_interval());
-    double evidence = looks_.evidence(candidate, overdue);
-    if (!looks_.knows_beats() && since < 2) evidence += 3 * std::min(0.0, candidate.size - last_.size);
-    const bool is_beat = rhythm_.weigh(candidate.time, evidence, looks_.noisiness(now_)) >= 0.5;
+    const bool is_beat = rhythm_.weigh(candidate.time, evidence(candidate), looks_.noisiness(now_)) >= 0.5;
     const bool is_too_close = since < 60 / fastest_heart;
     if (!is_beat) {
       if (!is_too_close) reject(candidate);
       return;
+    }
+    if (since > 60 / slowest_heart) {
+      contrasts_.clear();
+      clarity_ = 0;
     }
     if (is_too_close) {
       looks_.learn_noise(last_);
@@ -45,7 +48,19 @@ class EcgTracker {
       settle(report);
     }
     last_ = candidate;
-    announce(report);
+    looks_.mark_beat(candidate.time);
+    // So close to the last, it is the same beat better placed.
+    if (since > 0.1) announce(report);
+  }
+
+  double evidence(const QrsCandidate& candidate) const {
+    const double since = candidate.time - last_.time;
+    const double overdue = std::max(0.0, since - 1.5 * rhythm_.usual_interval());
+    const double shortfall = std::max(0.0, last_.size - candidate.size);
+    // A T wave is much smaller than the beat just before it. At first, that beat is all there is to go by.
+    const double t_wave = ramp(since, 0.5, 0.35) * std::max(0.0, shortfall - 0.7);
+    const double lesser_wave = !looks_.knows_beats() && since < 2 ? shortfall : 0;
+    return looks_.evidence(candidate, overdue) - 3 * (t_wave + lesser_wave);
   }
 
   void reject(const QrsCandidate& candidate) {
@@ -57,17 +72,24 @@ class EcgTracker {
     last_ = {};
   }
 
-  void announce(const Report& report) {
-    // The largest bursts of plain noise stand only a little above its floor.
+  /// It takes more to be believed than to stay so.
+  void weigh_clarity() {
     contrasts_.push(last_.size - last_.floor);
-    clarity_ =
-        contrasts_.size() < 3 ? ramp(contrasts_.ago(0), 1.2, 2) : ramp(contrasts_.median(), 0.7, 0.7 + 0.8);
+    const double needed = clarity_ >= 0.5 && contrasts_.size() >= 3 ? clear_contrast : convincing_contrast;
+    clarity_ = ramp(contrasts_.median(), needed - 0.4, needed + 0.4);
+  }
+
+  void announce(const Report& report) {
+    weigh_clarity();
     if (clarity_ < 0.5) return rate_.clear();
+    if (contrasts_.ago(0) < least_contrast) return;
     report.event(Signal::beat, last_.time);
     EventRate with_this_beat = rate_;
     with_this_beat.add(last_.time);
     const double bpm = with_this_beat.per_minute().value_or(0);
-    if (rate_.count() >= 3 && is_heart_rate(bpm)) report.level(Signal::heart_rate, bpm);
+    // A lead that comes off gives a flurry of false beats, so only an ordinary beat updates the rate.
+    const bool is_ordinary = contrasts_.ago(0) > clear_contrast && looks_.likeness(last_) > 0.9;
+    if (is_ordinary && rate_.count() >= 3 && is_heart_rate(bpm)) report.level(Signal::heart_rate, bpm);
   }
 
   void settle(const Report& report) {

@@ -14,8 +14,9 @@ double timing_evidence(double since, double phase, double spread, double noisy) 
   const double beats = std::max(1.0, std::round(phase));
   const double on_time = std::exp(-0.5 * squared((phase - beats) / spread) / beats) * least_spread / spread;
   const double early = ramp(phase, 0.9, 0.4);
-  const double t_wave = ramp(since, 0.45, 0.3);
-  return std::lerp(1, 4.5, noisy) * on_time - std::lerp(1, 3, noisy) * early - 2 * t_wave;
+  const double t_wave = ramp(since, 0.49, 0.3);
+  const double regularity = std::pow(least_spread / spread, 0.7);
+  return std::lerp(1, 4.5, noisy) * on_time - regularity * (std::lerp(1, 6, noisy) * early + 2 * t_wave);
 }
 
 }  // namespace
@@ -27,7 +28,7 @@ double HeartRhythm::weigh(double time, double evidence, double noisy) {
   for (LatestBeat& guess : guesses_) {
     const double since = time - guess.time;
     const double phase = std::min(since / usual, 10.0);
-    const double patience = std::exp(-std::lerp(2, 4, noisy) * ramp(phase - spread, 1, 2));
+    const double patience = std::exp(-std::lerp(2, 6, noisy) * ramp(phase - spread, 1, 2));
     guess.chance *= patience / guess.patience;
     guess.patience = patience;
     const double odds =
@@ -42,8 +43,7 @@ double HeartRhythm::weigh(double time, double evidence, double noisy) {
 
 void HeartRhythm::learn(double interval, double noisy) {
   const double deviation = std::abs(interval / intervals_.median() - 1);
-  // In noise an odd interval is most likely our own error. One in four is kept, in case the heart has
-  // changed.
+  // In noise an odd interval is most likely our own error. One in four is kept, in case it is not.
   if (intervals_.size() >= 8 && noisy >= 0.7 && deviation >= 0.15 && ++doubted_ % 4 != 0) return;
   if (!intervals_.empty()) deviations_.push(deviation);
   intervals_.push(interval);

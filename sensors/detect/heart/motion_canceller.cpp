@@ -34,7 +34,7 @@ MotionCanceller::Inputs MotionCanceller::weights() const {
   double power = 0;
   for (std::size_t row = 0; row < inputs; ++row) power += matrix[row][row] / inputs;
   // The ridge keeps a still wrist's sensor noise from explaining the pulse away.
-  for (std::size_t row = 0; row < inputs; ++row) matrix[row][row] += 0.01 * power + 0.001;
+  for (std::size_t row = 0; row < inputs; ++row) matrix[row][row] += 0.05 * power + 0.001;
   // Gauss-Jordan; the matrix is positive definite, so it needs no pivoting.
   for (std::size_t pivot = 0; pivot < inputs; ++pivot) {
     for (std::size_t row = 0; row < inputs; ++row) {

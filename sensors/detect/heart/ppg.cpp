@@ -13,7 +13,6 @@ namespace {
 
 constexpr double rate_window = 8;  // seconds
 constexpr double least_likeness = 0.7;
-constexpr double least_motion = 0.06;  // g, RMS
 
 class PpgTracker {
  public:
@@ -30,7 +29,7 @@ class PpgTracker {
     if (++frames_ % slow_frames != 0) return;
     if (const auto estimate = spectrum_.add(slow_frame_)) take(*estimate, report);
     slow_frame_ = {};
-    if (moving() && time >= next_beat_) {
+    if (spectrum_.moving() && time >= next_beat_) {
       if (quality() >= 0.5) beat(next_beat_, report);
       next_beat_ += 60 / bpm_;
     }
@@ -39,15 +38,13 @@ class PpgTracker {
   /// A finger is there if the signal stands above the hiss, and either keeps one rate or repeats one shape.
   double quality() const {
     if (purity_.count() == 0 || recent_.empty() || now_ - recent_.ago(0).time > 3) return 0;
-    const double pulsing = std::max({ramp(purity_.mean(), 0.25, 0.25 + 0.3),
-                                     ramp(likeness_.mean(), 0.85, 0.85 + 0.12), moving() ? 0.6 : 0});
-    return std::min(pulsing, ramp(pulses_.clearness(), 1.5, 1.5 + 3));
+    const double pulsing = std::max(
+        {ramp(purity_.mean(), 0.25, 0.55), ramp(likeness_.mean(), 0.74, 0.86), spectrum_.moving() ? 0.6 : 0});
+    return std::min(pulsing, ramp(pulses_.clearness(), 1.5, 4.5));
   }
 
  private:
   static constexpr auto slow_frames = static_cast<std::size_t>(Pulses::rate / PulseSpectrum::rate);
-
-  bool moving() const { return spectrum_.motion() > least_motion; }
 
   void beat(double time, const Report& report) {
     if (time - last_beat_ < 60 / fastest_heart) return;
@@ -58,7 +55,7 @@ class PpgTracker {
   void take(const Pulse& pulse, const Report& report) {
     recent_.push(pulse);
     if (recent_.size() > 1) likeness_.add(pulse.likeness);
-    if (moving() || quality() < 0.5) return variability_.interrupt();
+    if (spectrum_.moving() || quality() < 0.5) return variability_.interrupt();
     beat(pulse.time, report);
     if (std::min(pulse.likeness, recent_.ago(1).likeness) < least_likeness) return variability_.interrupt();
     if (const auto hrv = variability_.add(pulse.time - recent_.ago(1).time)) report.level(Signal::hrv, *hrv);
@@ -73,7 +70,7 @@ class PpgTracker {
     next_beat_ +=
         period * std::ceil((std::max(last_beat_ + period / 2, now_ - period / 2) - next_beat_) / period);
     if (quality() < 0.5) return;
-    report.level(Signal::heart_rate, moving() ? bpm_ : counted_rate().value_or(bpm_));
+    report.level(Signal::heart_rate, spectrum_.moving() ? bpm_ : counted_rate().value_or(bpm_));
   }
 
   /// The rate by counting pulses, if nearly all are well formed. Unlike the spectrum, this follows an uneven

@@ -18,7 +18,7 @@ PulseWindow latest(const MotionCanceller::History& history) {
 
 /// Evens the loudness out, so that one jolt does not outweigh seconds of pulse.
 PulseWindow levelled(const PulseWindow& window) {
-  constexpr std::size_t reach = 20;
+  constexpr std::size_t reach = 15;
   std::array<double, std::tuple_size_v<PulseWindow> + 1> energy{};
   for (std::size_t index = 0; index < window.size(); ++index)
     energy[index + 1] = energy[index] + squared(window[index]);
@@ -36,8 +36,11 @@ double highest_of(const RateBins& power) {
   return *std::max_element(&power[lowest_bin], &power[highest_bin]) + 1e-200;
 }
 
-double power_around(const RateBins& power, std::size_t bin) {
-  return std::accumulate(&power[bin - 4], &power[bin + 5], 0.0);
+/// Weighted by rate, or the slow end of any drift would pass for a pulse.
+double purity_at(RateBins power, std::size_t peak) {
+  for (std::size_t bin = 0; bin < power.size(); ++bin) power[bin] *= static_cast<double>(bin);
+  const auto around = [&](std::size_t bin) { return std::accumulate(&power[bin - 4], &power[bin + 5], 0.0); };
+  return (around(peak) + around(2 * peak)) / std::accumulate(power.begin(), power.end(), 1e-200);
 }
 
 /// The peak of the spectrum beside `likeliest`, between bins. The belief trails a changing rate; this does
@@ -70,7 +73,7 @@ double phase_of(const PulseWindow& wave, double turns_per_frame) {
 PulseSpectrum::PulseSpectrum(int channels)
     : optical_channels_(channels > 3 ? channels - 3 : std::min(channels, 2)),
       has_axes_(channels > 3),
-      bands_(channels, BandPass(0.7, 5, rate)) {}
+      bands_(channels, BandPass(has_axes_ ? 0.7 : 0.6, 5, rate)) {}
 
 std::optional<PulseEstimate> PulseSpectrum::add(const Channels& frame) {
   if (has_axes_) add_motion(frame);
@@ -121,8 +124,8 @@ RateBins PulseSpectrum::power_of(const PulseWindow& window) const {
 void PulseSpectrum::let_belief_drift() {
   constexpr double still = 0.02;  // g
   const double effort = 1 - (std::sqrt(earlier_motion_power_.mean()) + still) / (motion() + still);
-  const double upward = 0.9 * std::max(effort, -0.3);
-  for (int pass = 0; pass < 4; ++pass) {
+  const double upward = 0.9 * std::max(effort, -0.1);
+  for (int pass = 0; pass < 3; ++pass) {
     const RateBins before = belief_;
     for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
       belief_[bin] = ((1 + upward) * before[bin - 1] + 2 * before[bin] + (1 - upward) * before[bin + 1]) / 4;
@@ -131,17 +134,21 @@ void PulseSpectrum::let_belief_drift() {
 }
 
 std::size_t PulseSpectrum::likeliest_bin(const RateBins& power) {
-  // A pulse has an overtone, which tells it from half its rate only if the overtone cannot count alone.
+  // A pulse has an overtone, at rest often the stronger. It never counts alone, or half the rate would win.
+  const double overtone_share = moving() ? 0.5 : 3;
   RateBins support{};
   for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
     const double overtone = std::max({power[2 * bin - 1], power[2 * bin], power[2 * bin + 1]});
-    support[bin] = power[bin] + std::min(power[bin] / 2, overtone);
+    support[bin] = power[bin] + std::min(power[bin] * overtone_share, overtone);
   }
   let_belief_drift();
   const double highest = highest_of(support);
   for (std::size_t bin = lowest_bin; bin < highest_bin; ++bin) {
     // The root, as one window is much like the last and brings little news.
-    belief_[bin] = (belief_[bin] + chance_of_a_leap) * std::sqrt(support[bin] / highest + 0.03);
+    const double seen = std::sqrt(support[bin] / highest + 0.02);
+    // Few hearts are very slow in a moving body, and most of the arm's power lies there.
+    const double too_slow = ramp(motion(), 0.03, 0.15) * ramp(static_cast<double>(bin) * bpm_per_bin, 75, 45);
+    belief_[bin] = (belief_[bin] + chance_of_a_leap) * seen * (1 - 0.3 * too_slow);
   }
   const auto likeliest = std::ranges::max_element(belief_);
   const double scale = 1 / *likeliest;
@@ -154,8 +161,7 @@ PulseEstimate PulseSpectrum::estimate() {
   const RateBins power = power_of(wave);
   const std::size_t likeliest = likeliest_bin(power);
   const double peak = peak_near(power, likeliest);
-  const double total = std::accumulate(power.begin(), power.end(), 1e-200);
-  const double purity = (power_around(power, likeliest) + power_around(power, 2 * likeliest)) / total;
+  const double purity = purity_at(power, likeliest);
   const double bpm = peak * bpm_per_bin;
   bpm_ = std::lerp(bpm_.value_or(bpm), bpm, std::lerp(0.3, 1, ramp(purity, 0.05, 0.5)));
   return {*bpm_, phase_of(wave, peak / fft_size), purity};

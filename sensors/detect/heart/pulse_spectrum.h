@@ -32,13 +32,15 @@ class PulseSpectrum {
 
   std::optional<PulseEstimate> add(const Channels& frame);
 
-  /// RMS acceleration of the last seconds in g; 0 without an accelerometer.
-  double motion() const { return std::sqrt(motion_power_.mean()); }
+  /// Never without an accelerometer.
+  bool moving() const { return motion() > 0.06; }
 
  private:
   static constexpr std::size_t fft_size = 1024;
   static constexpr double bpm_per_bin = 60 * rate / fft_size;
 
+  /// RMS acceleration of the last seconds, in g.
+  double motion() const { return std::sqrt(motion_power_.mean()); }
   void add_motion(const Channels& frame);
   PulseWindow pulse_wave() const;
   RateBins power_of(const PulseWindow& window) const;

@@ -12,7 +12,7 @@ constexpr double filter_delay = 0.04;   // seconds
 
 std::optional<Pulse> Pulses::add(double time, double value, double period) {
   values_.push(band_(value));
-  band_power_.add(squared(values_.ago(0)));
+  band_power_.add(squared(no_drift_(values_.ago(0))));
   hiss_power_.add(squared(no_mains_(hiss_band_(value))));
   const double slope = values_.ago(0) - values_.ago(1);
   // Clipped, so that one jolt cannot turn the signal over.

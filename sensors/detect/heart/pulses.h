@@ -27,9 +27,10 @@ class Pulses {
  private:
   double likeness();
 
-  BandPass band_{0.5, 6, rate};
-  Butterworth hiss_band_ = Butterworth::high_pass(8, rate);
-  Butterworth no_mains_ = Butterworth::low_pass(15, rate);
+  BandPass band_{0.2, 6, rate};
+  Butterworth no_drift_ = Butterworth::high_pass(0.5, rate);
+  Butterworth hiss_band_ = Butterworth::high_pass(10, rate);
+  Butterworth no_mains_ = Butterworth::low_pass(20, rate);
   FadingMean band_power_{rate / 2}, hiss_power_{rate / 2}, slope_size_{3 * rate};
   Polarity polarity_{15 * rate};
   Ring<double, 4> values_;

@@ -6,7 +6,7 @@ namespace {
 // In frames.
 constexpr std::size_t narrow_reach = 2, wide_reach = 8;
 constexpr std::size_t burst_half = 8;
-constexpr std::size_t look_ahead = 22, look_back = 24;
+constexpr std::size_t look_ahead = 20, look_back = 24;
 constexpr std::size_t bends_before = 35;
 constexpr std::size_t filters_filled = 12 + 2 * wide_reach;
 constexpr double delay = 4.5 + wide_reach + burst_half + look_ahead;  // the mains filters take 4.5
@@ -31,10 +31,12 @@ std::optional<QrsCandidate> QrsCandidates::add(double time, double value) {
   if (!is_at_peak()) return std::nullopt;
 
   const double size = sizes_.ago(look_ahead);
-  QrsCandidate candidate{.time = time - delay / rate,
+  // A signal without noise has no floor, and its rounding errors must not stand out.
+  const double least_floor = std::max(size, background_.quantile(1)) - 4.5;
+  QrsCandidate candidate{.time = time - (delay - lateness_of_bulk()) / rate,
                          .size = size,
                          .width = widths_.ago(look_ahead),
-                         .floor = std::max(background_.quantile(0.4), size - 6)};
+                         .floor = std::max(background_.quantile(0.4), least_floor)};
   for (std::size_t index = 0; index < candidate.bends.size(); ++index) {
     candidate.bends[index] = narrow_.ago(look_ahead + burst_half + bends_before - index);
   }
@@ -57,6 +59,17 @@ void QrsCandidates::measure() {
   sizes_.push(size);
   widths_.push(wide - narrow);
   if (frames_ % 10 == 0) background_.push(size);
+}
+
+/// Frames from the peak to the middle of the wide waves around it. A pacemaker's spike comes before its beat.
+double QrsCandidates::lateness_of_bulk() const {
+  constexpr std::size_t peak = look_ahead + burst_half;
+  double moment = 0, energy = 1e-200;
+  for (std::size_t age = 0; age <= 2 * peak; ++age) {
+    moment += squared(wide_.ago(age)) * (peak - static_cast<double>(age));
+    energy += squared(wide_.ago(age));
+  }
+  return std::clamp(moment / energy, 0.0, 8.0);
 }
 
 bool QrsCandidates::is_at_peak() const {

@@ -19,7 +19,7 @@ struct QrsCandidate {
   std::array<double, 64> bends{};
 };
 
-/// Finds each burst that is the largest of its neighbourhood, 142 ms after it. Size is the geometric mean of
+/// Finds each burst that is the largest of its neighbourhood, 135 ms after it. Size is the geometric mean of
 /// the curvature at two scales: muscle noise lacks the wide one, and P and T waves lack the narrow one.
 class QrsCandidates {
  public:
@@ -36,6 +36,7 @@ class QrsCandidates {
   double bend(std::size_t reach) const;
   void measure();
   bool is_at_peak() const;
+  double lateness_of_bulk() const;
 
   Ring<double, 8> values_, without_50_;
   History smooth_, narrow_, wide_, sizes_, widths_;

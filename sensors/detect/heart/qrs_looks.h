@@ -16,11 +16,18 @@ class QrsLooks {
   double noisiness(double time) const;
 
   void learn_beat(const QrsCandidate& beat);
+  /// Call as soon as a beat is found. A burst just before it is taken for its P wave.
+  void mark_beat(double time);
   void learn_noise(const QrsCandidate& burst);
 
-  /// Several bursts in a row were turned down, though alike and larger than the beats. Then they are the
-  /// beats, and P or T waves have been taken for them.
-  bool is_mistaken() const { return rivals_in_a_row_ >= 4; }
+  /// Bursts that were turned down must have been the beats: several alike and larger ones in a row, as when
+  /// P or T waves were taken for beats, or several clear and smaller ones with no beat between them.
+  bool is_mistaken() const { return rivals_in_a_row_ >= 4 || passed_over_ >= 3; }
+
+  /// Correlation with the usual beat.
+  double likeness(const QrsCandidate& candidate) const {
+    return beat_shape_.likeness(aligned(candidate, beat_shape_));
+  }
 
   bool knows_beats() const { return !sizes_.empty(); }
   double usual_width() const { return widths_.median(); }
@@ -34,10 +41,12 @@ class QrsLooks {
   static Usual::Shape aligned(const QrsCandidate& candidate, const Usual& usual);
   double noise_size(double time) const;
 
-  Usual beat_shape_, rival_shape_;
+  Usual beat_shape_, rival_shape_, p_wave_shape_;
+  QrsCandidate latest_noise_;
   Ring<double, 12> sizes_, widths_;
   Ring<Burst, 16> noise_;
-  int rivals_in_a_row_ = 0;
+  double beat_at_ = 0;
+  int rivals_in_a_row_ = 0, passed_over_ = 0;
 };
 
 }  // namespace tarrean

@@ -10,7 +10,7 @@ constexpr std::size_t steps_to_believe = 3;
 constexpr double shortest_step = 0.23, longest_step = 1.6;
 constexpr double strike_to_peak = 0.07;  // the body bears down hardest this long after the heel lands
 // m/s², from trough to peak.
-constexpr double least_first_swell = 0.7, least_swell = 0.5;
+constexpr double least_first_swell = 0.7, least_swell = 0.55;
 
 }  // namespace
 

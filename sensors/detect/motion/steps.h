@@ -26,7 +26,7 @@ class Steps {
   Ring<double, 4> swell_;
   Ring<double, 6> heights_, intervals_;
   Ring<double, 4> peaks_, steps_;
-  Butterworth drift_ = Butterworth::high_pass(0.2, rate);
+  Butterworth drift_ = Butterworth::high_pass(0.1, rate);
   double trough_ = 0, limp_ = 0, last_peak_ = -HUGE_VAL;
   std::size_t in_a_row_ = 0;
   EventRate rate_{8};

@@ -17,10 +17,11 @@ class SampleClock {
       return arrival_ = time_ = arrival;
     }
     ++in_packet_;
-    if (wait > 0.5 * period_)
+    if (wait > 0.5 * period_) {
       begin_packet(wait);
-    else
+    } else {
       seconds_ += wait;
+    }
     time_ = std::min(time_ + period_, arrival);
     least_lag_ = std::min(least_lag_, arrival - time_);
     return time_;

@@ -25,7 +25,7 @@ bool SampleGuard::admits(const Sample& sample, double now) {
   if (is_zero && rules_.zero_is_missing) return false;
 
   bool sound = is_number && now - changed_at_ <= rules_.frozen_after;
-  if (sound && now - started_at_ > learning_time && is_spike(sample)) {
+  if (sound && is_spike(sample, now)) {
     if (!is_same) ++spikes_in_a_row_;
     sound = spikes_in_a_row_ > longest_spike;
   }
@@ -35,14 +35,15 @@ bool SampleGuard::admits(const Sample& sample, double now) {
   return sound;
 }
 
-bool SampleGuard::is_spike(const Sample& sample) const {
+bool SampleGuard::is_spike(const Sample& sample, double now) const {
+  const double ranges = now - started_at_ < learning_time ? 10 * spike_ranges : spike_ranges;
   double level = 0;
   for (const double value : admitted_) level = std::max(level, std::abs(value));
   for (int channel = 0; channel < sample.channels; ++channel) {
     const double range = std::max(span_[channel].high, earlier_span_[channel].high) -
                          std::min(span_[channel].low, earlier_span_[channel].low);
     const double jump = std::abs(sample.values[channel] - admitted_[channel]);
-    if (range > 0 && jump > spike_ranges * range + rules_.free_jump * level) return true;
+    if (range > 0 && jump > ranges * range + rules_.free_jump * level) return true;
   }
   return false;
 }
@@ -51,16 +52,20 @@ void SampleGuard::remember(const Sample& sample, double now) {
   if (now - admitted_at_ > rules_.longest_gap) {
     started_at_ = now;
     span_ = earlier_span_ = {};
+    admitted_ = admitted_before_ = sample.values;
   }
   if (block_.due(now)) {
     earlier_span_ = span_;
     span_ = {};
   }
   for (int channel = 0; channel < sample.channels; ++channel) {
-    admitted_[channel] = sample.values[channel];
-    span_[channel].low = std::min(span_[channel].low, sample.values[channel]);
-    span_[channel].high = std::max(span_[channel].high, sample.values[channel]);
+    // The median of three, so that a spike which got in does not widen the range for the next.
+    const auto [low, high] = std::minmax(admitted_[channel], admitted_before_[channel]);
+    const double value = std::clamp(sample.values[channel], low, high);
+    span_[channel] = {std::min(span_[channel].low, value), std::max(span_[channel].high, value)};
   }
+  admitted_before_ = admitted_;
+  admitted_ = sample.values;
   admitted_at_ = now;
   spikes_in_a_row_ = 0;
 }

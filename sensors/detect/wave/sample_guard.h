@@ -34,11 +34,11 @@ class SampleGuard {
     double low = HUGE_VAL, high = -HUGE_VAL;
   };
 
-  bool is_spike(const Sample& sample) const;
+  bool is_spike(const Sample& sample, double now) const;
   void remember(const Sample& sample, double now);
 
   WaveRules rules_;
-  Channels previous_{}, admitted_{};
+  Channels previous_{}, admitted_{}, admitted_before_{};
   double previous_at_ = -HUGE_VAL, changed_at_ = -HUGE_VAL, admitted_at_ = -HUGE_VAL, started_at_ = 0;
   double sound_share_ = 1;
   int spikes_in_a_row_ = 0;
