@@ -53,6 +53,15 @@ TEST_CASE("A pulse gives its rate and one beat each, at any rate, unit and polar
   }
 }
 
+TEST_CASE("A dicrotic wave half as tall as its pulse, and nearly as steep, is no beat") {
+  const Wave wave = [](double time) {
+    return 500 + 100 * bump(from_event(time, 90), 0.06) + 50 * bump(from_event(time - 0.3, 90), 0.04);
+  };
+  const Heard heard = hear(Kind::ppg, 32, {wave});
+  CHECK(heard.worst(Signal::heart_rate, 90, 15) < 1);
+  CHECK(heard.of(Signal::beat, 10.2, 30.2).size() == 30);
+}
+
 TEST_CASE("A wrist's pulse is found under a swing five times its size") {
   const Wave heart = pulse(135);
   const auto swing = [](double time) { return sine(time * 165 / 60) + 0.6 * sine(time * 82.5 / 60); };

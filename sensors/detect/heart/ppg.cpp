@@ -90,7 +90,8 @@ class PpgTracker {
     }
     if (well_formed < std::max(0.9 * seen, 0.75 * beats) || last - first < rate_window / 2)
       return std::nullopt;
-    return 60 * beats / (last - first);
+    const double bpm = 60 * beats / (last - first);
+    return bpm < 1.5 * bpm_ ? std::optional(bpm) : std::nullopt;  // or dicrotic waves were counted
   }
 
   Pulses pulses_;

@@ -27,11 +27,11 @@ std::optional<Pulse> Pulses::add(double time, double value, double period) {
   const double age =
       look_ahead - peak_offset(slopes_.ago(look_ahead + 1), height, slopes_.ago(look_ahead - 1));
   const double at = time - filter_delay - age / rate;
-  // An early pulse must be taller, and an overdue one may be ever smaller.
+  // An early pulse must be nearly as tall as the last, and an overdue one may be ever smaller.
   const double phase = (at - last_) / period;
-  const double share =
-      std::lerp(0.25, 0.6, ramp(phase, 0.8, 0.5)) * std::exp(-0.5 * std::max(0.0, phase - 2));
-  if (at - last_ < 60 / fastest_heart || height < share * heights_.median()) return std::nullopt;
+  const double least = std::max(0.9 * ramp(phase, 0.7, 0.55) * heights_.ago(0),
+                                0.25 * std::exp(-0.5 * std::max(0.0, phase - 2)) * heights_.median());
+  if (at - last_ < 60 / fastest_heart || height < least) return std::nullopt;
   last_ = at;
   heights_.push(height);
   return Pulse{at, likeness()};

@@ -17,7 +17,8 @@ class Variability {
     recent_.push(interval);
     const double usual = recent_.median();
     const bool normal = std::abs(interval - usual) < 0.2 * usual;
-    if (normal && previous_normal_) changes_.push(squared(interval - recent_.ago(1)));
+    const double change = interval - recent_.ago(1);
+    if (normal && previous_normal_ && std::abs(change) < 0.2 * usual) changes_.push(squared(change));
     previous_normal_ = normal;
     if (changes_.size() < 5) return std::nullopt;
     return 1000 * std::sqrt(changes_.sum_of_latest(changes_.size()) / static_cast<double>(changes_.size()));
