@@ -7,6 +7,7 @@ project(tarrean VERSION 0.1.0 LANGUAGES CXX)
 
 option(TARREAN_TRAINER "Build tarrean-train, which needs LibTorch" OFF)
 option(TARREAN_TESTS "Build the test suites" OFF)
+option(TARREAN_FUZZ "Build the libFuzzer programs, with sanitizers; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +21,11 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Designated initialisers may leave members at their defaults.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 
+if(TARREAN_FUZZ)
+  add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=fuzzer,address,undefined)
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/folders.cmake)
@@ -32,4 +38,7 @@ add_subdirectory(runtime)
 if(TARREAN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(TARREAN_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

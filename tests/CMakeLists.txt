@@ -15,7 +15,13 @@ function(tarrean_suite)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TARREAN_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 300)
 endfunction()
 
+# The fuzzers' entry points are compiled here too, so that they are linted and cannot fall behind.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_entry_points OBJECT ${fuzzers})
+target_link_libraries(fuzz_entry_points PRIVATE test_main)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "/fuzz/")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -58,7 +58,6 @@ class Composer::State {
 
   void begin_beat(const BeatPlace& place, double tempo) {
     struck_.reset();
-    recalled_ = memory_.recall(bar_, place, *levels_);
     Allowed chords = chords_for(bar_, place, sampler_->context().chord());
     if (recalled_.chord) chords = Allowed().set(*recalled_.chord);
     const Word word = sampler_->draw_beat({place, conditions()}, tempo, chords);
@@ -85,8 +84,11 @@ class Composer::State {
     const bool on_beat = pulse_ == place.onset;
     sampler_->set_temperature(levels_->temperature_tenths / 10.0);
     sampler_->set_tension(levels_->tension_tenths / 10.0);
-    if (on_beat) begin_beat(place, steering.tempo);
     if (on_beat || levels_changed) {
+      recalled_ = memory_.recall(bar_, place, *levels_);
+      std::erase_if(recalled_.notes,
+                    [&](const Word& note) { return place.onset + note[Field::position] < pulse_; });
+      if (on_beat) begin_beat(place, steering.tempo);
       sampler_->set_conditions(conditions());
       draft_ = draw_note(place);
     }

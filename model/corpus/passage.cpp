@@ -1,6 +1,7 @@
 #include "model/corpus/passage.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "model/measure/harmony.h"
 #include "model/words/chord.h"
@@ -35,8 +36,7 @@ void Passage::transpose(int semitones) {
 
 void Passage::tidy() {
   std::ranges::stable_sort(notes, comes_before);
-  const auto twice = std::ranges::unique(notes, [](auto& a, auto& b) { return !comes_before(a, b); });
-  notes.erase(twice.begin(), twice.end());
+  notes.erase(std::unique(notes.begin(), notes.end(), std::not_fn(comes_before)), notes.end());
 }
 
 }  // namespace tarrean

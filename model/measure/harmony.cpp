@@ -19,7 +19,7 @@ double key_fit(const ClassWeights& weights, int tonic, bool minor) {
   constexpr ClassWeights of_major{6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88};
   constexpr ClassWeights of_minor{6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17};
   ClassWeights from_tonic = weights;
-  std::ranges::rotate(from_tonic, from_tonic.begin() + tonic);
+  std::rotate(from_tonic.begin(), from_tonic.begin() + tonic, from_tonic.end());
   return correlation(from_tonic, minor ? of_minor : of_major);
 }
 

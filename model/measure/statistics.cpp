@@ -11,8 +11,8 @@ std::vector<double> ranks(std::span<const double> values) {
   std::vector<double> sorted(values.begin(), values.end()), result;
   std::ranges::sort(sorted);
   for (const double value : values) {
-    const auto equal = std::ranges::equal_range(sorted, value);
-    result.push_back(double(equal.begin() - sorted.begin()) + double(equal.size()) / 2);
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    result.push_back(double(first - sorted.begin()) + double(last - first) / 2);
   }
   return result;
 }

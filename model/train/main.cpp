@@ -94,8 +94,7 @@ void declare_options(CLI::App& app, TrainOptions& options) {
   app.add_option("--window", options.sizes.window, "Words of memory (256)")->excludes(from);
   app.add_option("--threads", options.plan.threads, "Threads (one for each core)")->check(CLI::Range(1, 256));
   app.add_option("--seed", options.plan.seed, "Seed of the first weights and of the order of the music");
-  app.add_flag("--force", options.plan.force,
-               "Replace the output, and start afresh even if there is a checkpoint");
+  app.add_flag("--force", options.plan.force, "Replace the output, and any checkpoint of another job");
 }
 
 }  // namespace

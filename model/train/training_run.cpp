@@ -1,6 +1,7 @@
 #include "model/train/training_run.h"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <utility>
 
@@ -30,13 +31,12 @@ double schedule(std::int64_t step, double done) {
 }
 
 Checkpoint starting_point(const ModelFile& model, const Corpus& corpus, const TrainingPlan& plan) {
-  const auto& [layers, width, heads, window] = model.sizes;
-  const std::string job = fmt::format("{} words, {} layers of {}, {} heads, window {}",
-                                      corpus.word_count(training), layers, width, heads, window);
+  const std::string job = describe_job(model, corpus);
   const auto path = checkpoint_path(plan.output);
-  if (plan.force || !std::filesystem::exists(path)) return {job, {}, model.weights};
+  if (!std::filesystem::exists(path)) return {job, {}, model.weights};
   Checkpoint saved = read_checkpoint(path);
   if (saved.job != job) {
+    if (plan.force) return {job, {}, model.weights};
     throw UserError(
         "{} is from another job ({}; this one has {}): choose another output, or add --force to start afresh",
         path.string(), saved.job, job);
@@ -79,8 +79,9 @@ class TrainingRun {
       const auto before = std::exchange(last, Clock::now());
       progress_.seconds += std::chrono::duration<double>(last - before).count();
     };
-    // Adapting must never end worse than it began, so the starting weights are the first to beat.
+    // The checkpoint comes before the output, so that a kill never leaves an output that blocks a second try.
     if (progress_.steps == 0) save();
+    // Adapting must never end worse than it began, so the starting weights are the first to beat.
     assess();
     count_time();
     int assessed = int(done() * assessments);
@@ -160,6 +161,15 @@ class TrainingRun {
 
 std::filesystem::path checkpoint_path(const std::filesystem::path& output) {
   return output.string() + ".checkpoint";
+}
+
+std::string describe_job(const ModelFile& model, const Corpus& corpus) {
+  std::uint64_t start = 0;
+  for (const float weight : model.weights.begin()->second.values)
+    start = mix(start, std::bit_cast<std::uint32_t>(weight));
+  const auto& [layers, width, heads, window] = model.sizes;
+  return fmt::format("{} words, {} layers of {}, {} heads, window {}, first weights {:08x}",
+                     corpus.word_count(training), layers, width, heads, window, start >> 32);
 }
 
 void run_training(ModelFile model, const Corpus& corpus, const TrainingPlan& plan) {

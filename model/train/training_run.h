@@ -18,6 +18,9 @@ struct TrainingPlan {
 
 std::filesystem::path checkpoint_path(const std::filesystem::path& output);
 
+/// What a checkpoint must share with a run for the run to resume from it.
+std::string describe_job(const ModelFile& model, const Corpus& corpus);
+
 /// Trains `model` from its present weights, or from the checkpoint of a run that was cut short. The output
 /// always holds the weights with the best held-out loss so far. Reports on standard error.
 void run_training(ModelFile model, const Corpus& corpus, const TrainingPlan& plan);

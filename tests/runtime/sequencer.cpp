@@ -1,21 +1,10 @@
 #include "runtime/performance/sequencer.h"
 
-#include <cstdlib>
 #include <random>
 
 #include "runtime/outputs/output_thread.h"
 #include "tests/runtime/event_log.h"
-
-namespace {
-thread_local std::size_t allocations = 0;
-}
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  return std::malloc(size);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#include "tests/support/allocations.h"
 
 namespace tarrean {
 namespace {
@@ -36,7 +25,8 @@ ComposedStep random_step(std::int64_t index, std::mt19937& random) {
   return step;
 }
 
-/// Plays under stalls of either thread, changes of tempo and panics. Returns the sequencer's allocations.
+/// Plays under stalls of either thread, changes of tempo and panics. Returns the sequencer's
+/// allocations_so_far().
 std::size_t play_roughly(Output& output, unsigned seed, int length = 400) {
   std::mt19937 random(seed);
   Sequencer sequencer(output);
@@ -46,7 +36,7 @@ std::size_t play_roughly(Output& output, unsigned seed, int length = 400) {
   for (std::int64_t steps = 0; steps < length;) {
     while (steps < sequencer.playhead().steps_wanted && random() % 8)
       sequencer.cue(random_step(steps++, random));
-    const std::size_t before = allocations;
+    const std::size_t before = allocations_so_far();
     now = std::max(now, sequencer.next_due()) + 1ms * (random() % 100 ? 0 : random() % 3000);
     levels.tempo = 20 + random() % 280;
     levels.locked = random() % 2;
@@ -54,7 +44,7 @@ std::size_t play_roughly(Output& output, unsigned seed, int length = 400) {
     sequencer.set_levels(levels, now);
     sequencer.advance(now);
     if (random() % 200 == 0) sequencer.panic(now);
-    count += allocations - before;
+    count += allocations_so_far() - before;
   }
   sequencer.finish(now);
   return count;

@@ -50,8 +50,7 @@ TEST_CASE_FIXTURE(Job, "training learns a folder's manner, and the model plays i
 
 TEST_CASE_FIXTURE(Job, "training goes on from its own checkpoint, and refuses another job's") {
   const Tensors reached = initial_weights(sizes, 2);
-  const std::string job =
-      fmt::format("{} words, 1 layers of 32, 1 heads, window 32", corpus.word_count(training));
+  const std::string job = describe_job(model, corpus);
   write_checkpoint(checkpoint_path(plan.output), {"another job", {}, reached});
   CHECK_THROWS_WITH_AS(run_training(model, corpus, plan), doctest::Contains("another job"), UserError);
 
