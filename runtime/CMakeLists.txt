@@ -1,11 +1,15 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
-pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack)
+pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack alsa fluidsynth sndfile)
 
 tarrean_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(runtime STATIC ${sources})
+file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js web/page/*.svg)
+tarrean_embed(runtime page_files ${page})
+# Boost.Beast builds in half the time at -O1, and the server spends its own in the kernel.
+set_source_files_properties(web/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(runtime PUBLIC base sensors mapping model
   PRIVATE Boost::json tomlplusplus::tomlplusplus PkgConfig::runtime_libraries)
 

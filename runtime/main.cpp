@@ -9,6 +9,7 @@
 #include "runtime/commands/analyze.h"
 #include "runtime/commands/bench_decode.h"
 #include "runtime/commands/bench_sensors.h"
+#include "runtime/commands/bench_stage.h"
 #include "runtime/commands/bench_timing.h"
 #include "runtime/commands/check.h"
 #include "runtime/commands/devices.h"
@@ -58,13 +59,15 @@ void add_playing_commands(CLI::App& root) {
         add(root, "render", "Play from file inputs into a file, as fast as can be", render_command);
     add_music_options(app, options.music)->required();
     app.add_option("--duration", options.duration, "How long to play; by default, until the files end");
-    app.add_option("-o,--output", options.output, "The MIDI file to write")->required();
+    app.add_option("-o,--output", options.output, "The file to write: NAME.mid, or NAME.wav for sound")
+        ->required();
   }
   {
     auto [app, options] = add(root, "generate", "Compose without sensors", generate_command);
     add_music_options(app, options.music);
     app.add_option("--bars", options.bars, "How many bars; 32 by default")->check(CLI::Range(1, 100'000));
-    app.add_option("-o,--output", options.output, "The MIDI file to write")->required();
+    app.add_option("-o,--output", options.output, "The file to write: NAME.mid, or NAME.wav for sound")
+        ->required();
   }
   {
     auto [app, options] = add(root, "check", "Check a configuration, and say what it means", check_command);
@@ -74,7 +77,7 @@ void add_playing_commands(CLI::App& root) {
 }
 
 void add_sensor_commands(CLI::App& root) {
-  root.add_subcommand("devices", "List serial, MIDI and Bluetooth devices")->callback(devices_command);
+  root.add_subcommand("devices", "List serial, MIDI, sound and Bluetooth devices")->callback(devices_command);
   {
     auto [app, options] =
         add(root, "monitor", "Show what arrives, and why anything is ignored", monitor_command);
@@ -123,6 +126,8 @@ void add_bench_commands(CLI::App& root) {
     if (!bench.get_subcommands().empty()) return;
     bench_decode_command({});
     bench_timing_command({});
+    bench_sound_command({});
+    bench_dashboard_command({});
   });
   {
     auto [app, options] =
@@ -135,6 +140,19 @@ void add_bench_commands(CLI::App& root) {
     app.add_option("FOLDER", options.folder, "Holds the sets of recordings")->required();
     app.add_flag("--each", options.each, "A line for every recording too");
     app.add_flag("--disguise", options.disguise, "Resample, bunch, rescale and invert them first");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "sound", "Each style's loudness, and the synthesiser's speed", bench_sound_command);
+    app.add_option("--duration", options.duration, "Of each style; 1m by default");
+    app.add_flag("--parts", options.parts, "The loudness of each part alone, too");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "dashboard", "Lateness and delay with 20 browsers open", bench_dashboard_command);
+    app.add_option("--duration", options.duration, "20s by default");
     app.add_flag("--json", options.json, "Print JSON");
   }
   {

@@ -3,31 +3,18 @@
 #include <fmt/format.h>
 
 #include "base/user_error.h"
+#include "runtime/bench/figure.h"
 #include "runtime/bench/measurements.h"
 #include "runtime/commands/music_options.h"
 
 namespace tarrean {
 namespace {
 
-struct Figure {
-  std::string key;
-  std::string title;
-  double value;
-  std::string_view unit;
-  std::optional<double> most;  // the target
-  std::string remark;
-};
-
 /// The median of the last third less that of the first.
 double drift(const std::vector<double>& lateness) {
   const auto third = std::ssize(lateness) / 3;
   return percentile({lateness.end() - third, lateness.end()}, 50) -
          percentile({lateness.begin(), lateness.begin() + third}, 50);
-}
-
-std::string spread(const std::vector<double>& values) {
-  return fmt::format("median {:.2f}, worst {:.2f}, of {}", percentile(values, 50), percentile(values, 100),
-                     values.size());
 }
 
 /// The targets hold with real-time priority.
@@ -50,26 +37,6 @@ void add_response(std::vector<Figure>& figures, const std::string& control, doub
   const std::vector<double> beats = measure_response(control, from, to);
   figures.push_back({control + "_to_notes_beats", fmt::format("Change of {} to other notes, median", control),
                      percentile(beats, 50), "beats", 1, spread(beats)});
-}
-
-void print_table(const std::vector<Figure>& figures) {
-  fmt::print("{:<46} {:>14}  {:<22}\n", "What", "Measured", "Target");
-  for (const Figure& figure : figures) {
-    const std::string target = figure.most ? fmt::format("at most {}: {}", *figure.most,
-                                                         figure.value <= *figure.most ? "met" : "MISSED")
-                                           : "";
-    fmt::print("{:<46} {:>8.3f} {:<5}  {:<22} {}\n", figure.title, figure.value, figure.unit, target,
-               figure.remark);
-  }
-}
-
-void print_json(const std::vector<Figure>& figures) {
-  std::vector<std::string> members;
-  for (const Figure& figure : figures) {
-    const std::string value = std::isfinite(figure.value) ? fmt::format("{:.4f}", figure.value) : "null";
-    members.push_back(fmt::format("\"{}\": {}", figure.key, value));
-  }
-  fmt::print("{{{}}}\n", fmt::join(members, ", "));
 }
 
 }  // namespace
@@ -95,7 +62,7 @@ void bench_timing_command(const BenchTimingOptions& options) {
   figures.push_back(
       {"shared_memory_mb", "Besides, mapped from a JACK server", footprint.shared_megabytes, "MB"});
   figures.push_back({"cpu_percent", "Share of a core while playing", footprint.percent_of_a_core, "%", 3});
-  options.json ? print_json(figures) : print_table(figures);
+  print_figures(figures, options.json);
 }
 
 }  // namespace tarrean

@@ -4,6 +4,7 @@
 
 #include "runtime/inputs/feed.h"
 #include "runtime/outputs/status_line.h"
+#include "runtime/sound/synthesiser.h"
 
 namespace tarrean {
 namespace {
@@ -68,6 +69,13 @@ void check_command(const MusicOptions& options) {
     text += fmt::format("output {}: MIDI port {}{}\n", output.name, output.client,
                         output.connect.empty() ? "" : ", to " + output.connect);
   }
+  for (const SoundSettings& sound : config.sound_outputs) {
+    const Synthesiser reads_the_soundfont(sound);
+    text += fmt::format("output {}: sound from {}, ceiling {} dB\n", sound.name,
+                        sound.soundfont.filename().string(), sound.ceiling);
+  }
+  if (config.web)
+    text += fmt::format("dashboard: on {}, port {}\n", config.web->listen.host, config.web->listen.port);
   fmt::print("{}The configuration is valid.\n", text);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/outputs/midi_port.h"
+#include "runtime/sound/speaker.h"
 #include "sensors/live/live_inputs.h"
 
 namespace tarrean {
@@ -35,6 +36,7 @@ void devices_command() {
   print("Serial", list_serial_devices());
   print("MIDI (ALSA)", list_midi_devices(MidiSystem::alsa));
   print("MIDI (JACK)", list_midi_devices(MidiSystem::jack));
+  print("Sound (ALSA)", list_sound_devices());
   print("Bluetooth heart-rate straps", list_bluetooth_devices());
 }
 

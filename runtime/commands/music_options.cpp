@@ -17,10 +17,11 @@ Duration parse_playing_time(const std::string& text) {
   return length;
 }
 
-void check_midi_output(const std::filesystem::path& path, bool force) {
+void check_midi_output(const std::filesystem::path& path, bool force, std::string_view other_cure) {
   const std::string ending = lower_case(path.extension().string());
   if (ending != ".mid" && ending != ".midi" && !std::filesystem::is_other(path)) {
-    throw UserError("{}: this is written as a MIDI file, so end its name in .mid", path.string());
+    throw UserError("{}: this is written as a MIDI file, so end its name in .mid{}", path.string(),
+                    other_cure);
   }
   check_output(path, force);
 }

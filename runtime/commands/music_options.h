@@ -30,6 +30,6 @@ std::uint64_t fresh_seed();
 Duration parse_playing_time(const std::string& text);
 
 /// Throws UserError unless `path` ends like a MIDI file and may be written.
-void check_midi_output(const std::filesystem::path& path, bool force);
+void check_midi_output(const std::filesystem::path& path, bool force, std::string_view other_cure = "");
 
 }  // namespace tarrean

@@ -1,10 +1,12 @@
 #include "runtime/commands/render.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "base/user_error.h"
 #include "runtime/outputs/midi_writer.h"
 #include "runtime/outputs/status_line.h"
 #include "runtime/performance/simulation.h"
+#include "runtime/sound/wav_writer.h"
 
 namespace tarrean {
 namespace {
@@ -15,30 +17,56 @@ constexpr Duration longest_render = 48h;
 /// `render` repeats itself unless told otherwise, so that a change of configuration is all that one hears.
 constexpr std::uint64_t usual_render_seed = 1;
 
-/// `done` says how much of the work is, from 0 to 1.
-void play_into_file(Simulation& simulation, Instant end, const MidiWriter& file,
-                    const std::filesystem::path& path, std::uint64_t seed,
-                    const std::function<double()>& done) {
-  StatusLine line;
-  for (Instant reached{}; reached < end && simulation.now() == reached;) {
-    reached = std::min(end, reached + 2s);
-    simulation.play_until(reached);
-    if (line.due()) line.show(fmt::format("{}: {:.0f}%", path.string(), 100 * done()));
+/// The file that a command writes: sound or MIDI, by the ending of its name.
+class Take {
+ public:
+  Take(const std::filesystem::path& path, const Config& config, bool force) : path_(path) {
+    const std::string ending = lower_case(path.extension().string());
+    if (ending == ".wav") {
+      check_output(path, force);
+      sound_.emplace(sound_of(config));
+    } else {
+      check_midi_output(path, force, ", or in .wav for sound");
+    }
   }
-  simulation.finish();
-  write_file(path, file.bytes());
-  line.say(fmt::format("{}: {} notes in {}, seed {}", path.string(), file.notes(),
-                       clock_face(simulation.now()), seed));
-}
+
+  Output& output() { return sound_ ? static_cast<Output&>(*sound_) : midi_; }
+
+  /// `done` says how much of the composing is, from 0 to 1.
+  void play(Simulation& simulation, Instant end, std::uint64_t seed, const std::function<double()>& done) {
+    if (sound_ && end != Instant::max()) WavWriter::check_length(end);
+    StatusLine line;
+    const auto show = [&](std::string_view work, double part) {
+      if (line.due()) line.show(fmt::format("{}: {} {:.0f}%", path_.string(), work, 100 * part));
+    };
+    for (Instant reached{}; reached < end && simulation.now() == reached;) {
+      reached = std::min(end, reached + 2s);
+      simulation.play_until(reached);
+      show("composing", done());
+    }
+    simulation.finish();
+    if (sound_) {
+      sound_->write(path_, [&](double part) { show("synthesising", part); });
+    } else {
+      write_file(path_, midi_.bytes());
+    }
+    line.say(fmt::format("{}: {} notes in {}, seed {}", path_.string(), simulation.playhead().notes,
+                         clock_face(simulation.now()), seed));
+  }
+
+ private:
+  std::filesystem::path path_;
+  MidiWriter midi_;
+  std::optional<WavWriter> sound_;
+};
 
 }  // namespace
 
 void render_command(const RenderOptions& options) {
   const Config config = read_config(options.music.config, options.music.changes);
-  check_midi_output(options.output, options.music.force);
+  Take take(options.output, config, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, usual_render_seed);
-  MidiWriter file;
-  Simulation simulation(config, seed, file);
+  Simulation simulation(config, seed, take.output());
 
   const std::optional<Instant> end =
       options.duration.empty() ? simulation.conductor().end_of_files() : parse_playing_time(options.duration);
@@ -52,19 +80,18 @@ void render_command(const RenderOptions& options) {
                "input.{0}.simulate=true\n",
                input.name);
   }
-  play_into_file(simulation, *end, file, options.output, seed,
-                 [&] { return to_seconds(simulation.now()) / to_seconds(*end); });
+  take.play(simulation, *end, seed, [&] { return to_seconds(simulation.now()) / to_seconds(*end); });
 }
 
 void generate_command(const GenerateOptions& options) {
-  const Config config{.music = read_config(options.music.config, options.music.changes).music};
-  check_midi_output(options.output, options.music.force);
+  const Config whole = read_config(options.music.config, options.music.changes);
+  const Config config{.music = whole.music};
+  Take take(options.output, whole, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, fresh_seed());
-  MidiWriter file;
-  Simulation simulation(config, seed, file);
+  Simulation simulation(config, seed, take.output());
   simulation.limit_bars(options.bars);
-  play_into_file(simulation, Instant::max(), file, options.output, seed,
-                 [&] { return double(simulation.playhead().bar.number - 1) / double(options.bars); });
+  take.play(simulation, Instant::max(), seed,
+            [&] { return double(simulation.playhead().bar.number - 1) / double(options.bars); });
 }
 
 }  // namespace tarrean

@@ -4,7 +4,7 @@
 
 namespace tarrean {
 
-/// `tarrean render CONFIG [--duration 10m] -o OUT.mid`
+/// `tarrean render CONFIG [--duration 10m] -o OUT.mid`, or `OUT.wav`
 struct RenderOptions {
   MusicOptions music;
   std::string duration;  // empty: until the last file input ends
@@ -14,7 +14,7 @@ struct RenderOptions {
 /// Plays a configuration from its files, on a simulated clock.
 void render_command(const RenderOptions& options);
 
-/// `tarrean generate --bars N -o OUT.mid`
+/// `tarrean generate --bars N -o OUT.mid`, or `OUT.wav`
 struct GenerateOptions {
   MusicOptions music;
   std::int64_t bars = 32;

@@ -1,6 +1,7 @@
 #include "runtime/commands/run.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -9,6 +10,7 @@
 #include "runtime/live/live_outputs.h"
 #include "runtime/live/live_performance.h"
 #include "runtime/outputs/news.h"
+#include "runtime/web/dashboard.h"
 
 namespace tarrean {
 
@@ -32,20 +34,31 @@ void run_command(const RunOptions& options) {
   StatusLine line;
   News news(line);
   Clock clock;
+  Outputs audience;
+  std::optional<Dashboard> dashboard;
+  if (config.web) dashboard.emplace(config);
   LiveOutputs outputs(config, options.record);
-  if (outputs.states().empty())
+  audience.add(outputs);
+  if (dashboard) audience.add(*dashboard);
+  if (outputs.states().empty() && !dashboard)
     line.say("nothing will be heard: add an [output.NAME] table, or --record TAKE.mid");
   Status status;
   {
-    LivePerformance performance(io, config, outputs, clock,
+    LivePerformance performance(io, config, audience, clock,
                                 {.seed = seed, .say = [&line](const std::string& text) { line.say(text); }});
     line.say(fmt::format("playing with seed {}; Ctrl-C ends it", seed));
     if (!performance.has_priority())
       line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
     do {
-      io.run_until(clock.point(std::min(end, clock.now() + 200ms)));
+      io.run_until(clock.point(std::min(end, clock.now() + (dashboard ? Dashboard::period : 200ms))));
       status = performance.status();
-      news.tell(status, outputs.states());
+      std::vector<LiveOutputs::State> states = outputs.states();
+      if (dashboard) {
+        dashboard->attend(performance, states);
+        // The token is shown to whoever sits at the terminal, and kept out of logs.
+        states.push_back({"dashboard", dashboard->state(isatty(STDERR_FILENO))});
+      }
+      news.tell(status, states);
       if (line.due()) line.show(describe(status));
     } while (!io.stopped() && clock.now() < end);
   }

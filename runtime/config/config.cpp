@@ -10,10 +10,9 @@ constexpr std::size_t most_maps = 256;
 constexpr std::size_t most_outputs = 16;
 constexpr std::size_t longest_client_name = 48;  // JACK takes 63 bytes, and may add a number
 
-MidiOutputConfig read_output(const Entry& table) {
-  if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
-  table.allow_only({"midi", "connect", "system", "fallback"});
-  const Entry client = table.need("midi", "\"Tarrean\"");
+MidiOutputConfig read_midi_output(const Entry& table) {
+  table.allow_only({"midi", "connect", "system", "fallback", "synth"});
+  const Entry client = table.need("midi", "\"Tarrean\", or else synth = true");
   MidiOutputConfig output{.name = table.key(), .client = client.text()};
   if (output.client.empty() || output.client.size() > longest_client_name ||
       output.client.find(':') != std::string::npos) {
@@ -36,7 +35,7 @@ std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
 
 Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes) {
   const Entry root = Entry::read(file, changes);
-  root.allow_only({"music", "input", "map", "output"});
+  root.allow_only({"music", "input", "map", "output", "web"});
   Config config{.music = read_music(root.find("music"))};
 
   std::vector<SourceSettings> sources;
@@ -54,10 +53,29 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
   }
   if (const auto outputs = root.find("output")) {
     for (const Entry& table : at_most(most_outputs, outputs->members())) {
-      config.midi_outputs.push_back(read_output(table));
+      if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
+      if (!table.find("synth")) {
+        config.midi_outputs.push_back(read_midi_output(table));
+      } else if (const auto midi = table.find("midi")) {
+        throw midi->error("a MIDI port and the synthesiser each need an [output.NAME] table of their own");
+      } else if (const auto sound = read_sound(table)) {
+        config.sound_outputs.push_back(*sound);
+      }
     }
   }
+  if (const auto web = root.find("web")) config.web = read_web(*web);
   return config;
+}
+
+std::vector<std::string> styles_named(const Config& config) {
+  std::vector<std::string> styles;
+  for (const ControlSetting& rest : config.music.rests) {
+    if (rest.target.control == Control::style) styles.push_back(std::get<std::string>(rest.value));
+  }
+  for (const MapSettings& map : config.maps) {
+    if (map.target.control == Control::style) styles.insert(styles.end(), map.names.begin(), map.names.end());
+  }
+  return styles;
 }
 
 }  // namespace tarrean

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "mapping/map_settings.h"
+#include "runtime/sound/sound_settings.h"
+#include "runtime/web/web_settings.h"
 #include "sensors/live/source_settings.h"
 #include "sensors/recording/read_recording.h"
 
@@ -51,7 +53,17 @@ struct Config {
   std::vector<InputConfig> inputs;
   std::vector<MapSettings> maps;
   std::vector<MidiOutputConfig> midi_outputs;
+  std::vector<SoundSettings> sound_outputs;
+  std::optional<WebSettings> web;
 };
+
+/// The style at rest, and those that a map can choose.
+std::vector<std::string> styles_named(const Config& config);
+
+/// What shapes the sound of a WAV file and of the dashboard: the first synthesiser, or else the defaults.
+inline SoundSettings sound_of(const Config& config) {
+  return config.sound_outputs.empty() ? SoundSettings() : config.sound_outputs.front();
+}
 
 /// Reads `file`, or nothing if that is empty, with each "KEY=VALUE" of `changes` laid over it.
 /// Opens no device. Throws UserError, naming file, line and cure.

@@ -22,4 +22,17 @@ void check_name(Control control, const std::string& name) {
   if (control == Control::metre && !name.empty()) parse_metre(name);
 }
 
+void check_setting(const ControlSetting& setting) {
+  const Control control = setting.target.control;
+  const auto* name = std::get_if<std::string>(&setting.value);
+  const Range limits = limits_of(control);
+  if (control == Control::beat) throw UserError("beat takes events, not a value");
+  if (takes_names(control)) {
+    if (!name) throw UserError("{} takes a name", target_name(setting.target));
+    check_name(control, *name);
+  } else if (name || !limits.holds(std::get<double>(setting.value))) {
+    throw UserError("{} takes a number from {} to {}", target_name(setting.target), limits.from, limits.to);
+  }
+}
+
 }  // namespace tarrean

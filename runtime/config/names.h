@@ -8,6 +8,8 @@
 
 namespace tarrean {
 
+inline constexpr std::array shipped_styles{"piano", "calm", "band"};
+
 /// `load_style`, remembered for as long as the program runs. Checking a configuration loads each style that
 /// it names, so that a change of style while playing reads no file. Any thread may call it.
 std::shared_ptr<const Style> shared_style(const std::string& name_or_path);
@@ -15,5 +17,8 @@ std::shared_ptr<const Style> shared_style(const std::string& name_or_path);
 /// Throws UserError unless `name` is a style, a key or a metre, as `control` needs. The last two may be
 /// empty.
 void check_name(Control control, const std::string& name);
+
+/// Throws UserError for a value that its control cannot take.
+void check_setting(const ControlSetting& setting);
 
 }  // namespace tarrean

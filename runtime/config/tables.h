@@ -10,6 +10,9 @@ namespace tarrean {
 MusicConfig read_music(const std::optional<Entry>& table);
 InputConfig read_input(const Entry& table);
 MapSettings read_map(const Entry& table, const std::vector<InputConfig>& inputs);
+/// Empty for `synth = false`.
+std::optional<SoundSettings> read_sound(const Entry& table);
+WebSettings read_web(const Entry& table);
 
 /// A key, a metre or a style, checked. A model's path is made relative to the working folder.
 std::string read_name(const Entry& entry, Control control);

@@ -2,12 +2,17 @@
 
 #include "runtime/outputs/midi_port.h"
 #include "runtime/outputs/unused_name.h"
+#include "runtime/sound/speaker.h"
 
 namespace tarrean {
 
 using namespace std::chrono_literals;
 
 LiveOutputs::LiveOutputs(const Config& config, const std::filesystem::path& take) {
+  // First, so that a wrong soundfont is refused before any file is claimed.
+  for (const SoundSettings& sound : config.sound_outputs) {
+    add(sound.name, std::make_shared<Speaker>(sound, styles_named(config)), Priority::ordinary, 2s);
+  }
   if (!take.empty()) record_to("take", take);
   for (const MidiOutputConfig& output : config.midi_outputs) {
     auto port = std::make_shared<MidiPort>(output);

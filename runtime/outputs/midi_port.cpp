@@ -107,11 +107,7 @@ void MidiPort::play(const Event& event) {
   const auto* message = std::get_if<MidiMessage>(&event.what);
   if (!message) return;
   send(*message);
-  const bool is_level = message->type() == MidiMessage::controller && message->number() < controller_count;
-  // Controllers sort before programs, as a bank must be selected first.
-  if (is_level || message->type() == MidiMessage::program) {
-    settings_[message->bytes[0] << 8 | (is_level ? message->number() : 0)] = *message;
-  }
+  settings_.note(*message);
 }
 
 /// Waits, rather than let RtMidi spin at real-time priority. The OutputThread's queue takes up the strain.
@@ -133,7 +129,7 @@ void MidiPort::send(const MidiMessage& message) {
 }
 
 void MidiPort::send_settings() {
-  for (const auto& setting : settings_) send(setting.second);
+  settings_.for_each([this](const MidiMessage& message) { send(message); });
 }
 
 void MidiPort::close() {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "runtime/config/config.h"
 #include "runtime/outputs/output_thread.h"
+#include "runtime/performance/settings_in_force.h"
 
 class RtMidiOut;
 
@@ -44,7 +44,7 @@ class MidiPort final : public SlowOutput {
   int listeners_ = 0;
   std::uint32_t jack_frame_ = 0;
   int sent_in_frame_ = 0;
-  std::map<int, MidiMessage> settings_;  // the latest of each program and controller
+  SettingsInForce settings_;
 };
 
 /// The ports that can be played to. Empty when that system does not answer.

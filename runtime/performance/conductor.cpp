@@ -44,7 +44,8 @@ void Conductor::detect(Detector& detector, const Sample& sample) {
   detector.push(sample, readings_);
 }
 
-void Conductor::offer_readings(std::size_t input, Instant now) {
+void Conductor::offer(std::size_t input, const Sample& sample, Instant now) {
+  if (on_sample) on_sample(input, sample);
   mapper_.hear(input, now, readings_);
   for (const Reading& reading : readings_) {
     inputs_[input].latest[int(reading.signal)] = reading;
@@ -61,7 +62,7 @@ void Conductor::hear(std::size_t input, const Sample& sample, Instant now) {
     if (std::ranges::none_of(readings_, believed)) return;
     dismiss_simulated_person();
   }
-  offer_readings(input, now);
+  offer(input, sample, now);
 }
 
 void Conductor::dismiss_simulated_person() {
@@ -79,7 +80,7 @@ void Conductor::update(Instant now, const Playhead& playhead) {
     Input& input = inputs_[index];
     while (const auto sample = input.feed ? input.feed->next(now) : std::nullopt) {
       detect(*input.feed_detector, *sample);
-      offer_readings(index, now);
+      offer(index, *sample, now);
     }
   }
   mapper_.update(now, playhead.timeline.quarters_at(now));
@@ -130,16 +131,7 @@ void Conductor::resolve_names() {
 }
 
 void Conductor::override_control(const ControlSetting& setting) {
-  const Control control = setting.target.control;
-  const auto* name = std::get_if<std::string>(&setting.value);
-  const Range limits = limits_of(control);
-  if (control == Control::beat) throw UserError("beat takes events, not a value");
-  if (takes_names(control)) {
-    if (!name) throw UserError("{} takes a name", target_name(setting.target));
-    check_name(control, *name);
-  } else if (name || !limits.holds(std::get<double>(setting.value))) {
-    throw UserError("{} takes a number from {} to {}", target_name(setting.target), limits.from, limits.to);
-  }
+  check_setting(setting);
   mapper_.override_control(setting);
 }
 

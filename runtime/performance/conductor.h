@@ -42,7 +42,8 @@ class Conductor {
 
   Status status(Instant now, const Playhead& playhead) const;
 
-  /// If set, sees every reading that the maps are offered.
+  /// If set, these see every reading that the maps are offered, and the samples behind them.
+  std::function<void(std::size_t input, const Sample& sample)> on_sample;
   std::function<void(std::size_t input, const Reading& reading)> on_reading;
 
  private:
@@ -57,7 +58,7 @@ class Conductor {
   };
 
   void detect(Detector& detector, const Sample& sample);
-  void offer_readings(std::size_t input, Instant now);
+  void offer(std::size_t input, const Sample& sample, Instant now);
   void dismiss_simulated_person();
   void resolve_names();
   Status::Input input_status(std::size_t input, Instant now) const;

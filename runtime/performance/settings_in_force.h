@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+
+#include "mapping/control.h"
+#include "runtime/performance/midi_message.h"
+
+namespace tarrean {
+
+/// The latest of each program and controller: what someone who joins late must be told first.
+class SettingsInForce {
+ public:
+  void note(const MidiMessage& message) {
+    const bool is_level = message.type() == MidiMessage::controller && message.number() < controller_count;
+    if (!is_level && message.type() != MidiMessage::program) return;
+    // Controllers sort before programs, as a bank must be selected first.
+    latest_[message.bytes[0] << 8 | (is_level ? message.number() : 0)] = message;
+  }
+
+  void for_each(auto tell) const {
+    for (const auto& [key, message] : latest_) tell(message);
+  }
+
+ private:
+  std::map<int, MidiMessage> latest_;
+};
+
+}  // namespace tarrean

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tarrean {
+
+enum class AudioSystem : std::uint8_t { automatic, pulseaudio, jack, alsa };
+/// After the first, FluidSynth's names for its drivers, in the order in which they are tried.
+inline constexpr std::array<std::string_view, 4> audio_system_names{"auto", "pulseaudio", "jack", "alsa"};
+
+/// An [output.NAME] table with `synth = true`.
+struct SoundSettings {
+  std::string name;
+  std::filesystem::path soundfont = "/usr/share/sounds/sf3/FluidR3Mono_GM.sf3";
+  AudioSystem system = AudioSystem::automatic;
+  std::string device;   // of PulseAudio or ALSA; empty: the system's default
+  double reverb = 0.5;  // 0 to 1
+  double ceiling = -1;  // dBFS that no sample passes
+};
+
+}  // namespace tarrean

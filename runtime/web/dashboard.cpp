@@ -1,0 +1,212 @@
+#include "runtime/web/dashboard.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/embedded_file.h"
+#include "base/user_error.h"
+#include "runtime/config/names.h"
+#include "runtime/sound/sound_stream.h"
+#include "runtime/web/access.h"
+#include "runtime/web/messages.h"
+#include "runtime/web/metrics.h"
+#include "runtime/web/recent_music.h"
+#include "runtime/web/server.h"
+
+namespace tarrean {
+
+std::span<const EmbeddedFile> page_files();
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration greeting_length = 30s;  // of music, to fill a new page's piano roll
+constexpr std::size_t most_unused = 12;
+constexpr int most_frames_waiting = 25;
+
+/// Gathers items on one thread for another. Past `most`, new ones are lost.
+template <class Item, std::size_t most>
+class Tray {
+ public:
+  void put(const Item& item) {
+    const std::scoped_lock lock(mutex_);
+    if (items_.size() < most) items_.push_back(item);
+  }
+  std::vector<Item> take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(items_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Item> items_;
+};
+
+struct Inbox final : SlowOutput {
+  void play(const Event& event) override { events.put(event); }
+
+  Tray<Event, RecentMusic::most_events> events;
+};
+
+std::optional<Response> page_file(std::string_view path) {
+  constexpr std::pair<std::string_view, const char*> types[] = {{".html", "text/html; charset=utf-8"},
+                                                                {".css", "text/css; charset=utf-8"},
+                                                                {".js", "text/javascript; charset=utf-8"},
+                                                                {".svg", "image/svg+xml"}};
+  for (const EmbeddedFile& file : page_files()) {
+    if (path != fmt::format("/{}", file.name == "index.html" ? "" : file.name)) continue;
+    for (const auto& [ending, type] : types) {
+      if (file.name.ends_with(ending)) return Response{200, std::string(file.bytes), type};
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> styles_on_offer(const Config& config) {
+  std::vector<std::string> styles(shipped_styles.begin(), shipped_styles.end());
+  for (const std::string& style : styles_named(config)) {
+    if (std::ranges::count(styles, style) == 0) styles.push_back(style);
+  }
+  return styles;
+}
+
+}  // namespace
+
+class Dashboard::Parts final : public Site {
+ public:
+  explicit Parts(const Config& config)
+      : config_(config), access_(*config.web), styles_(styles_on_offer(config)) {
+    server.emplace(config.web->listen, *this);
+    stream_.emplace(
+        sound_of(config),
+        SoundStream::Listener{
+            [this](std::string samples) { server->broadcast(Channel::listen, std::move(samples), true); },
+            [this](const std::string& reason) { server->broadcast(Channel::listen, reason); }});
+  }
+
+  /// The server's thread and the stream's call each other, so the first ends the second before it goes.
+  ~Parts() override {
+    Bell done;
+    std::atomic<bool> ended = false;
+    server->post([&] {
+      stream_.reset();
+      ended = true;
+      done.ring();
+    });
+    while (!ended) done.wait();
+    server.reset();
+  }
+
+  void attend(LivePerformance& performance, const std::vector<LiveOutputs::State>& outputs) {
+    Conductor& conductor = performance.conductor();
+    if (!conductor.on_sample) {
+      conductor.on_sample = [this](std::size_t input, const Sample& sample) {
+        traces_.add(input, config_.inputs[input].kind, sample);
+      };
+      conductor.on_reading = [this](std::size_t input, const Reading& reading) {
+        traces_.add(input, reading);
+      };
+    }
+    for (const auto& [verb, setting] : commands_.take()) {
+      if (verb == Command::Verb::set) conductor.override_control(setting);
+      if (verb == Command::Verb::release) conductor.release(setting.target);
+      if (verb == Command::Verb::panic) performance.panic();
+    }
+    if (frames_waiting_ >= most_frames_waiting) return;
+    Snapshot snapshot{performance.status(), outputs};
+    // This list is slow to make, so it is renewed once a second.
+    if (snapshot.status.now >= next_unused_) {
+      next_unused_ = snapshot.status.now + 1s;
+      unused_ = performance.inputs().unused();
+      unused_.resize(std::min(unused_.size(), most_unused));
+    }
+    snapshot.unused = unused_;
+    ++frames_waiting_;
+    server->post([this, snapshot = std::move(snapshot), traces = std::exchange(traces_, {})]() mutable {
+      --frames_waiting_;
+      show(std::move(snapshot), traces);
+    });
+  }
+
+  std::string state(bool with_token) const {
+    const auto [port, problem] = server->state();
+    if (port != 0) return access_.address(port, with_token);
+    return fmt::format("waiting for port {}: {}; web.listen can name another", config_.web->listen.port,
+                       problem);
+  }
+
+  const std::shared_ptr<Inbox> inbox = std::make_shared<Inbox>();
+  OutputThread output{inbox, Priority::ordinary, 1s};
+  std::optional<WebServer> server;
+
+ private:
+  void show(Snapshot snapshot, const Traces& traces) {
+    const std::vector<Event> events = inbox->events.take();
+    for (const Event& event : events) recent_.add(event);
+    stream_->follow(events, snapshot.status.now, server->audience(Channel::listen) > 0);
+    snapshot.browsers = server->audience(Channel::live);
+    snapshot_ = std::move(snapshot);
+    if (snapshot_->browsers == 0) return;
+    server->broadcast(Channel::live, frame_json(*snapshot_, config_, events, traces));
+  }
+
+  Response get(const Request& request) override {
+    if (const auto file = page_file(request.path)) return access_.refuse_page(request).value_or(*file);
+    if (const auto refusal = access_.refuse_data(request)) return *refusal;
+    if (!snapshot_) return {503, "The music is about to start.\n"};
+    if (request.path == "/api/status") return {200, status_json(*snapshot_, config_), "application/json"};
+    if (request.path == "/api/recent.mid") return {200, recent_.midi_file(), "audio/midi"};
+    if (request.path == "/metrics")
+      return {200, metrics_of(*snapshot_), "text/plain; version=0.0.4; charset=utf-8"};
+    return {404, "No such page. There are /, /api/status, /api/recent.mid and /metrics.\n"};
+  }
+
+  std::optional<Response> refuse_socket(const Request& request) override {
+    return access_.refuse_data(request);
+  }
+
+  std::string greeting() override {
+    return greeting_json(styles_, recent_.since((snapshot_ ? snapshot_->status.now : 0s) - greeting_length));
+  }
+
+  std::string hear(std::string_view message) override try {
+    commands_.put(parse_command(message, styles_));
+    return "";
+  } catch (const UserError& error) {
+    return error_json(error.what());
+  }
+
+  const Config config_;
+  const Access access_;
+  const std::vector<std::string> styles_;
+
+  // The performance's thread.
+  Traces traces_;
+  std::vector<Arrival> unused_;
+  Instant next_unused_{};
+
+  // Both.
+  Tray<Command, 256> commands_;
+  std::atomic<int> frames_waiting_ = 0;
+
+  // The server's thread.
+  std::optional<Snapshot> snapshot_;
+  RecentMusic recent_;
+  std::optional<SoundStream> stream_;
+};
+
+Dashboard::Dashboard(const Config& config) : parts_(std::make_unique<Parts>(config)) {}
+Dashboard::~Dashboard() = default;
+
+void Dashboard::play(const Event& event) { parts_->output.play(event); }
+
+void Dashboard::attend(LivePerformance& performance, const std::vector<LiveOutputs::State>& outputs) {
+  parts_->attend(performance, outputs);
+}
+
+std::string Dashboard::state(bool with_token) const { return parts_->state(with_token); }
+int Dashboard::port() const { return parts_->server->state().port; }
+
+}  // namespace tarrean

@@ -1,0 +1,184 @@
+#include "runtime/web/messages.h"
+
+#include <boost/json.hpp>
+#include <cmath>
+
+#include "base/user_error.h"
+#include "runtime/config/names.h"
+#include "runtime/web/health.h"
+
+namespace tarrean {
+namespace {
+
+namespace json = boost::json;
+
+/// Boost.JSON 1.81 writes 72 as 7.2E1, and NaN as no JSON at all.
+json::value number(double value) {
+  if (!std::isfinite(value)) return nullptr;
+  if (std::abs(value) < 1e15 && value == std::round(value)) return std::int64_t(value);
+  return std::abs(value) < 1 || std::abs(value) > 1e9 ? value : std::round(value * 1000) / 1000;
+}
+json::value number(std::optional<double> value) { return number(value.value_or(NAN)); }
+json::value seconds(Duration time) { return number(std::round(to_seconds(time) * 1000) / 1000); }
+
+json::value value_of(const ControlValue& value) {
+  const auto* name = std::get_if<std::string>(&value);
+  return name ? json::value(*name) : number(std::get<double>(value));
+}
+
+json::array list_of(const auto& items, auto convert) {
+  json::array list;
+  for (const auto& item : items) list.emplace_back(convert(item));
+  return list;
+}
+
+json::array list_of(std::span<const std::string> texts) { return json::array(texts.begin(), texts.end()); }
+json::array pair_of(Range range) { return {number(range.from), number(range.to)}; }
+
+json::object input_of(const Status::Input& input) {
+  json::object signals;
+  for (const Reading& reading : input.latest) {
+    if (is_event(reading.signal) || reading.signal == Signal::quality) continue;
+    signals[signal_names[int(reading.signal)]] = number(reading.value);
+  }
+  json::object object{{"name", input.name},
+                      {"kind", kind_names[int(input.kind)]},
+                      {"health", Status::health_names[int(input.health)]},
+                      {"simulated", input.simulated},
+                      {"quality", number(input.quality)},
+                      {"age", input.age ? seconds(*input.age) : nullptr},
+                      {"signals", std::move(signals)}};
+  if (const auto& device = input.device) {
+    object["device"] = {{"state", device->state},
+                        {"good", device->counts.good},
+                        {"bad", device->counts.bad},
+                        {"ignored", device->counts.ignored},
+                        {"lost", device->counts.lost}};
+  }
+  return object;
+}
+
+json::object map_of(const Status::Map& map) {
+  return {{"from", map.from},
+          {"to", map.to},
+          {"heard", number(map.heard)},
+          {"in", pair_of(map.in)},
+          {"value", value_of(map.value)},
+          {"weight", number(map.weight)}};
+}
+
+json::object controls_of(const Status& status) {
+  json::object controls;
+  for (const ControlState& state : status.controls) {
+    json::object control{{"value", value_of(state.value)}, {"held", state.overridden.has_value()}};
+    if (!takes_names(state.target.control)) control["limits"] = pair_of(limits_of(state.target.control));
+    controls[target_name(state.target)] = std::move(control);
+  }
+  return controls;
+}
+
+json::object status_of(const Snapshot& snapshot, const Config& config) {
+  const Status& status = snapshot.status;
+  const Playhead& playhead = status.playhead;
+  const auto output_of = [](const LiveOutputs::State& output) {
+    return json::object{{"name", output.name}, {"state", output.words}};
+  };
+  const auto arrival_of = [](const Arrival& arrival) {
+    return json::object{{"source", arrival.source},  {"what", arrival.what},
+                        {"latest", arrival.latest},  {"count", arrival.count},
+                        {"why", arrival.why_unused}, {"configuration", arrival.configuration}};
+  };
+  return {{"now", seconds(status.now)},
+          {"quarters", number(playhead.timeline.quarters_at(status.now))},
+          {"tempo", number(playhead.timeline.tempo().bpm())},
+          {"locked", status.locked},
+          {"bar", playhead.bar.number},
+          {"metre", fmt::format("{}/{}", playhead.bar.metre.count, playhead.bar.metre.unit)},
+          {"key", key_name(playhead.bar.key)},
+          {"chord", playhead.chord.text()},
+          {"notes", playhead.notes},
+          {"dropped_notes", playhead.dropped_notes},
+          {"browsers", snapshot.browsers},
+          {"problems", list_of(problems_of(snapshot, config))},
+          {"controls", controls_of(status)},
+          {"inputs", list_of(status.inputs, input_of)},
+          {"maps", list_of(status.maps, map_of)},
+          {"outputs", list_of(snapshot.outputs, output_of)},
+          {"unused", list_of(snapshot.unused, arrival_of)}};
+}
+
+json::object music_of(std::span<const Event> events) {
+  json::array notes, bars, chords;
+  for (const Event& event : events) {
+    const json::value time = seconds(event.time);
+    if (const auto* bar = std::get_if<BarStart>(&event.what)) bars.push_back(json::array{time, bar->number});
+    if (const auto* chord = std::get_if<ChordName>(&event.what))
+      chords.push_back(json::array{time, chord->text()});
+    const auto* message = std::get_if<MidiMessage>(&event.what);
+    const bool begins = message && message->type() == MidiMessage::note_on;
+    if (begins || (message && message->type() == MidiMessage::note_off)) {
+      notes.push_back(
+          json::array{time, message->channel(), message->number(), begins ? message->value() : 0});
+    }
+  }
+  return {{"notes", std::move(notes)}, {"bars", std::move(bars)}, {"chords", std::move(chords)}};
+}
+
+}  // namespace
+
+std::string status_json(const Snapshot& snapshot, const Config& config) {
+  return serialize(status_of(snapshot, config)) + "\n";
+}
+
+std::string frame_json(const Snapshot& snapshot, const Config& config, std::span<const Event> music,
+                       const Traces& traces) {
+  const auto stroke_of = [](const Traces::Stroke& stroke) {
+    return json::array{seconds(stroke.time), stroke.input, number(stroke.low), number(stroke.high)};
+  };
+  const auto mark_of = [](const Traces::Mark& mark) {
+    return json::array{seconds(mark.time), mark.input, signal_names[int(mark.signal)]};
+  };
+  return serialize(json::object{{"type", "frame"},
+                                {"status", status_of(snapshot, config)},
+                                {"music", music_of(music)},
+                                {"strokes", list_of(traces.strokes, stroke_of)},
+                                {"marks", list_of(traces.marks, mark_of)}});
+}
+
+std::string greeting_json(std::span<const std::string> styles, std::span<const Event> music) {
+  return serialize(
+      json::object{{"type", "greeting"}, {"styles", list_of(styles)}, {"music", music_of(music)}});
+}
+
+std::string error_json(std::string_view text) {
+  return serialize(json::object{{"type", "error"}, {"text", text}});
+}
+
+Command parse_command(std::string_view text, std::span<const std::string> styles) {
+  json::error_code gives_null;
+  const json::value parsed = json::parse(text, gives_null);
+  const auto member = [&](std::string_view key) {
+    const json::value* found = parsed.is_object() ? parsed.get_object().if_contains(key) : nullptr;
+    return found ? *found : nullptr;
+  };
+  const json::value set = member("set"), release = member("release"), value = member("value");
+  if (member("panic") == json::value(true)) return {Command::Verb::panic};
+  if (release.is_string()) return {Command::Verb::release, {parse_target(release.get_string())}};
+  if (!set.is_string() || !(value.is_number() || value.is_string())) {
+    throw UserError(
+        R"(expected {{"set": "energy", "value": 0.7}}, {{"release": "energy"}} or {{"panic": true}})");
+  }
+  ControlSetting setting{parse_target(set.get_string())};
+  if (value.is_number()) {
+    setting.value = value.to_number<double>();
+  } else {
+    const std::string& name = setting.value.emplace<std::string>(value.get_string());
+    if (setting.target.control == Control::style && std::ranges::count(styles, name) == 0) {
+      throw UserError("only a shipped style, or one that the configuration names, can be chosen here");
+    }
+  }
+  check_setting(setting);
+  return {Command::Verb::set, setting};
+}
+
+}  // namespace tarrean

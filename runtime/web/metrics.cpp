@@ -1,0 +1,86 @@
+#include "runtime/web/metrics.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace tarrean {
+namespace {
+
+std::string label(std::string_view key, std::string_view value) {
+  std::string text = fmt::format("{}=\"", key);
+  for (const char letter : value) {
+    if (letter == '\\' || letter == '"' || letter == '\n') text += '\\';
+    text += letter == '\n' ? 'n' : letter;
+  }
+  return text + '"';
+}
+
+/// Keeps the lines of one metric together, as the format demands.
+class Metrics {
+ public:
+  void add(std::string_view name, std::string_view help, double value, std::string_view labels = "") {
+    std::string& lines = families_[name];
+    if (lines.empty()) {
+      lines = fmt::format("# HELP tarrean_{0} {1}\n# TYPE tarrean_{0} {2}\n", name, help,
+                          name.ends_with("_total") ? "counter" : "gauge");
+    }
+    lines +=
+        fmt::format("tarrean_{}{} {}\n", name, labels.empty() ? "" : fmt::format("{{{}}}", labels), value);
+  }
+
+  std::string text() const {
+    std::string text;
+    for (const auto& [name, lines] : families_) text += lines;
+    return text;
+  }
+
+ private:
+  std::map<std::string_view, std::string> families_;
+};
+
+void add_input(Metrics& metrics, const Status::Input& input) {
+  const std::string name = label("input", input.name);
+  metrics.add("input_up", "1 while a real signal is believed.",
+              input.health == Status::Health::good && !input.simulated, name);
+  metrics.add("input_quality", "From 0 to 1.", input.quality, name);
+  if (input.age)
+    metrics.add("input_age_seconds", "Since the last good sample.", to_seconds(*input.age), name);
+  for (const Reading& reading : input.latest) {
+    if (is_event(reading.signal) || reading.signal == Signal::quality) continue;
+    metrics.add("signal", "The latest value of a signal.", reading.value,
+                name + "," + label("signal", signal_names[int(reading.signal)]));
+  }
+  if (!input.device) return;
+  const TrafficCounts& counts = input.device->counts;
+  for (const auto& [result, count] : {std::pair{"good", counts.good},
+                                      {"bad", counts.bad},
+                                      {"ignored", counts.ignored},
+                                      {"lost", counts.lost}}) {
+    metrics.add("input_messages_total", "Packets, lines or notifications.", double(count),
+                name + "," + label("result", result));
+  }
+}
+
+}  // namespace
+
+std::string metrics_of(const Snapshot& snapshot) {
+  const Status& status = snapshot.status;
+  Metrics metrics;
+  metrics.add("uptime_seconds", "Since the first beat.", to_seconds(status.now));
+  metrics.add("tempo_bpm", "Quarter notes a minute, as played.", status.playhead.timeline.tempo().bpm());
+  metrics.add("locked", "1 while the beat follows steps or heartbeats.", status.locked);
+  metrics.add("notes_total", "Notes played.", double(status.playhead.notes));
+  metrics.add("dropped_notes_total", "Notes that came too late to play.",
+              double(status.playhead.dropped_notes));
+  metrics.add("browsers", "Open dashboards.", double(snapshot.browsers));
+  for (const ControlState& control : status.controls) {
+    if (takes_names(control.target.control)) continue;
+    metrics.add("control", "The value of a control.", control.number(),
+                label("control", target_name(control.target)));
+  }
+  for (const Status::Input& input : status.inputs) add_input(metrics, input);
+  return metrics.text();
+}
+
+}  // namespace tarrean

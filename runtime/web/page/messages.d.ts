@@ -1,0 +1,68 @@
+// What the daemon and the page say to each other. Times are seconds since the first beat.
+
+interface Input {
+  name: string;
+  kind: string;
+  health: "waiting" | "good" | "doubted" | "lost";
+  simulated: boolean;
+  quality: number;
+  age: number | null;
+  signals: Record<string, number | null>;
+  device?: { state: string; good: number; bad: number; ignored: number; lost: number };
+}
+
+interface SignalMap {
+  from: string;
+  to: string;
+  heard: number | null;
+  in: [number, number];
+  value: number | string;
+  weight: number;
+}
+
+interface Control {
+  value: number | string;
+  held: boolean;
+  limits?: [number, number];
+}
+
+interface Status {
+  now: number;
+  quarters: number;
+  tempo: number;
+  locked: boolean;
+  bar: number;
+  metre: string;
+  key: string;
+  chord: string;
+  notes: number;
+  dropped_notes: number;
+  browsers: number;
+  problems: string[];
+  controls: Record<string, Control>;
+  inputs: Input[];
+  maps: SignalMap[];
+  outputs: { name: string; state: string }[];
+  unused: { source: string; what: string; latest: string; count: number; why: string; configuration: string }[];
+}
+
+interface Music {
+  /** A velocity of 0 ends the note. */
+  notes: [time: number, channel: number, pitch: number, velocity: number][];
+  bars: [time: number, bar: number][];
+  chords: [time: number, name: string][];
+}
+
+type Stroke = [time: number, input: number, low: number, high: number];
+type Mark = [time: number, input: number, signal: string];
+
+interface Frame {
+  type: "frame";
+  status: Status;
+  music: Music;
+  strokes: Stroke[];
+  marks: Mark[];
+}
+
+type Message = Frame | { type: "greeting"; styles: string[]; music: Music } | { type: "error"; text: string };
+type Command = { set: string; value: number | string } | { release: string } | { panic: true };

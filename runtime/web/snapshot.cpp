@@ -1,0 +1,32 @@
+#include "runtime/web/snapshot.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tarrean {
+namespace {
+
+constexpr std::size_t most = 512;
+constexpr Duration stroke_length = std::chrono::milliseconds(20);
+
+}  // namespace
+
+void Traces::add(std::size_t input, Kind kind, const Sample& sample) {
+  const auto& values = sample.values;
+  const double value = kind == Kind::accel ? std::hypot(values[0], values[1], values[2]) : values[0];
+  if (!std::isfinite(value)) return;
+  const auto last = std::find_if(strokes.rbegin(), strokes.rend(),
+                                 [&](const Stroke& stroke) { return stroke.input == input; });
+  if (last != strokes.rend() && sample.time - last->time < stroke_length) {
+    last->low = std::min(last->low, value);
+    last->high = std::max(last->high, value);
+  } else if (strokes.size() < most) {
+    strokes.push_back({input, sample.time, value, value});
+  }
+}
+
+void Traces::add(std::size_t input, const Reading& reading) {
+  if (is_event(reading.signal) && marks.size() < most) marks.push_back({input, reading.time, reading.signal});
+}
+
+}  // namespace tarrean

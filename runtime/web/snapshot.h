@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/live/live_outputs.h"
+#include "runtime/performance/status.h"
+
+namespace tarrean {
+
+/// All that the dashboard tells of one moment.
+struct Snapshot {
+  Status status;
+  std::vector<LiveOutputs::State> outputs;
+  std::vector<Arrival> unused;
+  std::size_t browsers = 0;
+};
+
+/// What the inputs did since the last snapshot.
+struct Traces {
+  /// The range of an input's samples over some 20 ms; of acceleration, its size.
+  struct Stroke {
+    std::size_t input;
+    Instant time;
+    double low, high;
+  };
+  /// An event that a detector found.
+  struct Mark {
+    std::size_t input;
+    Instant time;
+    Signal signal;
+  };
+
+  /// Past 512 of either, more are left out.
+  void add(std::size_t input, Kind kind, const Sample& sample);
+  void add(std::size_t input, const Reading& reading);
+
+  std::vector<Stroke> strokes;
+  std::vector<Mark> marks;
+};
+
+}  // namespace tarrean
