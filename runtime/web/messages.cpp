@@ -1,5 +1,7 @@
 #include "runtime/web/messages.h"
 
+#include <fmt/format.h>
+
 #include <boost/json.hpp>
 #include <cmath>
 
@@ -12,11 +14,24 @@ namespace {
 
 namespace json = boost::json;
 
-/// Boost.JSON 1.81 writes 72 as 7.2E1, and NaN as no JSON at all.
+/// Boost.JSON 1.81 would write 72.5 as 7.25E1, which people at a terminal cannot read.
+std::string text_of(const json::value& value) {
+  if (value.is_double()) return fmt::format("{}", value.get_double());
+  if (value.is_primitive()) return serialize(value);
+  std::vector<std::string> items;
+  if (value.is_array()) {
+    for (const json::value& item : value.get_array()) items.push_back(text_of(item));
+    return fmt::format("[{}]", fmt::join(items, ","));
+  }
+  for (const auto& [key, member] : value.get_object())
+    items.push_back(json::serialize(key) + ":" + text_of(member));
+  return fmt::format("{{{}}}", fmt::join(items, ","));
+}
+
+/// Three decimals, or six under 1. JSON has no NaN.
 json::value number(double value) {
-  if (!std::isfinite(value)) return nullptr;
-  if (std::abs(value) < 1e15 && value == std::round(value)) return std::int64_t(value);
-  return std::abs(value) < 1 || std::abs(value) > 1e9 ? value : std::round(value * 1000) / 1000;
+  const double scale = std::abs(value) < 1 ? 1e6 : 1e3;
+  return std::isfinite(value * scale) ? json::value(std::round(value * scale) / scale) : nullptr;
 }
 json::value number(std::optional<double> value) { return number(value.value_or(NAN)); }
 json::value seconds(Duration time) { return number(std::round(to_seconds(time) * 1000) / 1000); }
@@ -127,7 +142,7 @@ json::object music_of(std::span<const Event> events) {
 }  // namespace
 
 std::string status_json(const Snapshot& snapshot, const Config& config) {
-  return serialize(status_of(snapshot, config)) + "\n";
+  return text_of(status_of(snapshot, config)) + "\n";
 }
 
 std::string frame_json(const Snapshot& snapshot, const Config& config, std::span<const Event> music,
@@ -138,20 +153,19 @@ std::string frame_json(const Snapshot& snapshot, const Config& config, std::span
   const auto mark_of = [](const Traces::Mark& mark) {
     return json::array{seconds(mark.time), mark.input, signal_names[int(mark.signal)]};
   };
-  return serialize(json::object{{"type", "frame"},
-                                {"status", status_of(snapshot, config)},
-                                {"music", music_of(music)},
-                                {"strokes", list_of(traces.strokes, stroke_of)},
-                                {"marks", list_of(traces.marks, mark_of)}});
+  return text_of(json::object{{"type", "frame"},
+                              {"status", status_of(snapshot, config)},
+                              {"music", music_of(music)},
+                              {"strokes", list_of(traces.strokes, stroke_of)},
+                              {"marks", list_of(traces.marks, mark_of)}});
 }
 
 std::string greeting_json(std::span<const std::string> styles, std::span<const Event> music) {
-  return serialize(
-      json::object{{"type", "greeting"}, {"styles", list_of(styles)}, {"music", music_of(music)}});
+  return text_of(json::object{{"type", "greeting"}, {"styles", list_of(styles)}, {"music", music_of(music)}});
 }
 
 std::string error_json(std::string_view text) {
-  return serialize(json::object{{"type", "error"}, {"text", text}});
+  return text_of(json::object{{"type", "error"}, {"text", text}});
 }
 
 Command parse_command(std::string_view text, std::span<const std::string> styles) {
@@ -163,7 +177,11 @@ Command parse_command(std::string_view text, std::span<const std::string> styles
   };
   const json::value set = member("set"), release = member("release"), value = member("value");
   if (member("panic") == json::value(true)) return {Command::Verb::panic};
-  if (release.is_string()) return {Command::Verb::release, {parse_target(release.get_string())}};
+  if (release.is_string()) {
+    const Target target = parse_target(release.get_string());
+    if (target.control == Control::beat) throw UserError("beat is never held");
+    return {Command::Verb::release, {target}};
+  }
   if (!set.is_string() || !(value.is_number() || value.is_string())) {
     throw UserError(
         R"(expected {{"set": "energy", "value": 0.7}}, {{"release": "energy"}} or {{"panic": true}})");

@@ -62,8 +62,10 @@ function drawTrace(canvas, kind, strokes, marks, now) {
   pen.stroke();
   const last = shown.at(-1);
   if (last) pen.fillRect(x(last[0]) - 2, y(last[3]) - 2, 4, 4);
-  pen.fillStyle = colours.text;
-  for (const [time, , signal] of marks) pen.fillRect(x(time) - 1, 0, 2, signal === "onset" ? 2 : 6);
+  for (const [time, , signal] of marks) {
+    pen.fillStyle = signal === "onset" ? colours.dim : colours.text;
+    pen.fillRect(x(time) - 1, signal === "onset" ? height - 4 : 0, 2, 4);
+  }
 }
 
 /** @param {Input[]} inputs @param {import("./past.js").Past} past */

@@ -97,7 +97,7 @@ export function drawRoll(past) {
   const notes = past.notes.filter((note) => note.end > layout.oldest);
   fitView(notes);
   drawGrid(layout, past);
-  drawNotes(layout, notes);
+  drawNotes(layout, notes.sort((one, other) => other.channel - one.channel)); // the lead on top
   drawMarks(layout, past.marks);
   layout.pen.fillStyle = colours.dim;
   layout.pen.fillRect(layout.edge, 0, 1.5, layout.height);
