@@ -52,7 +52,8 @@ TEST_CASE("only the dashboard's own page, under its own name, is served") {
         {"Host: localhost:1\r\nOrigin: http://localhost:2\r\n", 403},
         {"Host: localhost\r\nOrigin: null\r\n", 403},
         {"Host: localhost\r\nSec-Fetch-Site: cross-site\r\n", 403}}) {
-    CAPTURE(std::string(headers));
+    const std::string sent = headers;
+    CAPTURE(sent);
     for (const char* path : {"/api/status", "/api/recent.mid", "/metrics"}) {
       CHECK(show.status_of(Browser::get(path, headers)) == status);
     }
