@@ -1,7 +1,14 @@
-# Sets `result` to every C++ source under the given folders.
+# Sets `result` to every C++ source under the given folders. The sources of one folder are compiled as one unit,
+# which parses the libraries' headers once and so halves the time of a first build. Their private names must differ.
 function(tarrean_sources result)
   list(TRANSFORM ARGN APPEND "/*.cpp")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
@@ -27,4 +34,14 @@ function(tarrean_embed target function)
 std::span<const EmbeddedFile> @function@() {
 static const std::vector<EmbeddedFile> files{\n@rows@};\nreturn files;\n}\n}\n")
   target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# Applies the grouping of `tarrean_sources` to every target at or under `directory`.
+function(tarrean_compile_by_folder directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  set_property(TARGET ${targets} PROPERTY UNITY_BUILD_MODE GROUP)
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    tarrean_compile_by_folder(${child})
+  endforeach()
 endfunction()

@@ -10,6 +10,7 @@ tarrean_embed(model shipped_model_files ${styles})
 target_link_libraries(model PUBLIC base
   PRIVATE Boost::json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::model_libraries)
 
+set_source_files_properties(engine/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it includes itself
 # The short loops between the kernels are left to the vectoriser.
 set_source_files_properties(engine/decoder.cpp engine/distribution.cpp engine/packed_matrix.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

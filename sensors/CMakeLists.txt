@@ -5,6 +5,8 @@ find_library(csv_library csv REQUIRED)
 
 tarrean_sources(sources .)
 add_library(sensors STATIC ${sources})
+# The kernel's termios, which sets any baud rate, cannot stand beside the C library's.
+set_source_files_properties(live/serial_device.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(GLOB profiles CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/profiles/*.toml)
 tarrean_embed(sensors shipped_profile_files ${profiles})
 target_link_libraries(sensors PUBLIC base

@@ -8,7 +8,7 @@ target_link_libraries(test_main PUBLIC base)
 # finds the built programs in $TARREAN_BUILD.
 function(tarrean_suite)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  tarrean_sources(sources .)
   add_executable(test-${name} ${sources})
   target_link_libraries(test-${name} PRIVATE test_main ${ARGN})
   add_test(NAME ${name} COMMAND test-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

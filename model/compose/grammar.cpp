@@ -7,8 +7,8 @@ namespace {
 
 constexpr int most_notes_a_beat = 32;
 
-// A piano's range less the widest transposition, and General MIDI's drum kit.
-int lowest_pitch(Part part) { return part == Part::drums ? 35 : 26; }
+// In any key, from a double bass's lowest note to a piano's highest; and General MIDI's drum kit.
+int lowest_pitch(Part part) { return part == Part::drums ? 35 : 33; }
 int highest_pitch(Part part) { return part == Part::drums ? 81 : 102; }
 
 bool sounds_with_last(const Context& context, int position) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "model/compose/steering.h"
 #include "model/words/chord.h"
 
 namespace tarrean {
@@ -48,12 +47,6 @@ void WordSampler::set_conditions(const Conditions& conditions) {
 // The ends of the control stay playable: colder than this falls into loops, and hotter loses the key.
 void WordSampler::set_temperature(double temperature) { heat_ = std::exp2(0.65 * (temperature - 1)); }
 
-// The network is told the tension too, but the dissonances that it then offers lie in the tail that top-p
-// cuts off. At rest the odds are its own.
-void WordSampler::set_tension(double tension) {
-  clash_odds_ = float(std::exp(6 * (tension - Steering().tension)));
-}
-
 void WordSampler::catch_up() {
   if (!stepped_) decoder_.step(context_.features(conditions_));
   stepped_ = true;
@@ -64,9 +57,7 @@ void WordSampler::play(const Word& word, const BeatPlace& place) {
   context_.add(word, {place, conditions_});
   stepped_ = false;
   ++words_;
-  if (word.type() != note_word || word.part() != Part::lead) return;
-  melody_repeats_ = word[Field::pitch] == melody_pitch_ ? melody_repeats_ + 1 : 0;
-  melody_pitch_ = word[Field::pitch];
+  odds_.hear(word);
 }
 
 Distribution WordSampler::read(Field field, Field before, const Word& word, const Setting& setting) {
@@ -114,18 +105,9 @@ Word WordSampler::finish_note(Word word, const NoteRequest& request, Random& ran
   const Setting setting{context_.place(), conditions_};
   Allowed allowed = grammar::pitches(context_, word);
   Distribution pitches = read(Field::pitch, Field::part, word, setting);
-  if (word.part() != Part::drums) {
-    const auto sounding = context_.sounding_at(word[Field::position]);
-    for (int pitch = 0; pitch < largest_field; ++pitch) {
-      if (sounding[pitch_class(pitch - 1)] || sounding[pitch_class(pitch + 1)]) pitches[pitch] *= clash_odds_;
-    }
-  }
-  if (word.part() == Part::lead) {
-    for (int pitch = 0; pitch < largest_field; ++pitch) {
-      if (!request.melody_classes[pitch_class(pitch)]) allowed.reset(pitch);
-    }
-    // Songs repeat notes for their words' sake, and a network that hears itself do so goes on doing it.
-    pitches[melody_pitch_] *= 0.6F / float(1 + std::pow(melody_repeats_, 2));
+  odds_.adjust(word, context_, pitches);
+  for (int pitch = 0; word.part() == Part::lead && pitch < largest_field; ++pitch) {
+    if (!request.melody_classes[pitch_class(pitch)]) allowed.reset(pitch);
   }
   word[Field::pitch] = pitches.draw(allowed, top_p(Field::pitch), random.uniform());
   draw(Field::duration, Field::pitch, word, setting, grammar::between(0, size_of(Field::duration)), random);

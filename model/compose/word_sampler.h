@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/compose/grammar.h"
+#include "model/compose/pitch_odds.h"
 #include "model/engine/decoder.h"
 #include "model/words/random.h"
 
@@ -30,8 +31,7 @@ class WordSampler {
   /// `temperature` is the control: 0 to 2.
   void set_temperature(double temperature);
 
-  /// `tension` is the control: 0 to 1.
-  void set_tension(double tension);
+  void set_tension(double tension) { odds_.set_tension(tension); }
 
   /// The chord is drawn from `chords`. The tempo is forced, so that the notes suit it.
   Word draw_beat(const Setting& setting, double tempo, const Allowed& chords);
@@ -61,9 +61,7 @@ class WordSampler {
   Conditions conditions_;
   bool stepped_ = false;  // whether the decoder has read the last word
   double heat_ = 1;
-  float clash_odds_ = 1;
-  int melody_pitch_ = 0;
-  int melody_repeats_ = 0;
+  PitchOdds odds_;
   std::uint64_t seed_;
   std::uint64_t words_ = 0;
 };

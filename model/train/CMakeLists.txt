@@ -3,7 +3,9 @@ find_library(c10_library c10 REQUIRED)
 find_library(glog_library glog REQUIRED)
 find_library(openblas_library openblas REQUIRED)
 
-add_library(training STATIC checkpoint.cpp learner.cpp network.cpp optimiser.cpp training_run.cpp)
+tarrean_sources(sources .)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(training STATIC ${sources})
 target_link_libraries(training PUBLIC model
   PRIVATE ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
 

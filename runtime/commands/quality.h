@@ -5,15 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "runtime/config/names.h"
+
 namespace tarrean {
 
 /// `tarrean quality [STYLE...] [--data FOLDER] [--emopia FOLDER] [--hours 12] [--takes 25] [--seed N]`
 struct QualityOptions {
-  std::vector<std::string> styles{"calm", "piano", "band"};  // names, or paths of models
-  std::filesystem::path data;                                // the folder that the model was trained on
-  std::filesystem::path emopia;                              // checks our labels against that set's quadrants
-  double hours = 0;  // plays so long, and compares the last ten minutes with the first
-  int takes = 25;    // for each figure; at least 3
+  std::vector<std::string> styles{shipped_styles.begin(), shipped_styles.end()};  // names, or paths of models
+  std::filesystem::path data;    // the folder that the model was trained on
+  std::filesystem::path emopia;  // checks our labels against that set's quadrants
+  double hours = 0;              // plays so long, and compares the last ten minutes with the first
+  int takes = 25;                // for each figure; at least 3
   std::uint64_t seed = 1;
 };
 

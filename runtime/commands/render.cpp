@@ -18,9 +18,9 @@ constexpr Duration longest_render = 48h;
 constexpr std::uint64_t usual_render_seed = 1;
 
 /// The file that a command writes: sound or MIDI, by the ending of its name.
-class Take {
+class OutputFile {
  public:
-  Take(const std::filesystem::path& path, const Config& config, bool force) : path_(path) {
+  OutputFile(const std::filesystem::path& path, const Config& config, bool force) : path_(path) {
     const std::string ending = lower_case(path.extension().string());
     if (ending == ".wav") {
       check_output(path, force);
@@ -64,7 +64,7 @@ class Take {
 
 void render_command(const RenderOptions& options) {
   const Config config = read_config(options.music.config, options.music.changes);
-  Take take(options.output, config, options.music.force);
+  OutputFile take(options.output, config, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, usual_render_seed);
   Simulation simulation(config, seed, take.output());
 
@@ -86,7 +86,7 @@ void render_command(const RenderOptions& options) {
 void generate_command(const GenerateOptions& options) {
   const Config whole = read_config(options.music.config, options.music.changes);
   const Config config{.music = whole.music};
-  Take take(options.output, whole, options.music.force);
+  OutputFile take(options.output, whole, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, fresh_seed());
   Simulation simulation(config, seed, take.output());
   simulation.limit_bars(options.bars);

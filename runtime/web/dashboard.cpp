@@ -26,30 +26,6 @@ constexpr Duration greeting_length = 30s;  // of music, to fill a new page's pia
 constexpr std::size_t most_unused = 12;
 constexpr int most_frames_waiting = 25;
 
-/// Gathers items on one thread for another. Past `most`, new ones are lost.
-template <class Item, std::size_t most>
-class Tray {
- public:
-  void put(const Item& item) {
-    const std::scoped_lock lock(mutex_);
-    if (items_.size() < most) items_.push_back(item);
-  }
-  std::vector<Item> take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(items_, {});
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<Item> items_;
-};
-
-struct Inbox final : SlowOutput {
-  void play(const Event& event) override { events.put(event); }
-
-  Tray<Event, RecentMusic::most_events> events;
-};
-
 std::optional<Response> page_file(std::string_view path) {
   constexpr std::pair<std::string_view, const char*> types[] = {{".html", "text/html; charset=utf-8"},
                                                                 {".css", "text/css; charset=utf-8"},
@@ -73,6 +49,30 @@ std::vector<std::string> styles_on_offer(const Config& config) {
 }
 
 }  // namespace
+
+/// Gathers items on one thread for another. Past `most`, new ones are lost.
+template <class Item, std::size_t most>
+class Tray {
+ public:
+  void put(const Item& item) {
+    const std::scoped_lock lock(mutex_);
+    if (items_.size() < most) items_.push_back(item);
+  }
+  std::vector<Item> take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(items_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Item> items_;
+};
+
+struct Inbox final : SlowOutput {
+  void play(const Event& event) override { events.put(event); }
+
+  Tray<Event, RecentMusic::most_events> events;
+};
 
 class Dashboard::Parts final : public Site {
  public:

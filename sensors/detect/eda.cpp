@@ -11,7 +11,7 @@ namespace {
 constexpr double least_microsiemens = 0.05;  // the usual criterion for a response
 constexpr double most_microsiemens = 60;     // a higher level is in a converter's counts…
 constexpr double least_share = 0.01;         // …and a response is then this share of it
-constexpr double filter_delay = 0.45;        // seconds
+constexpr double smoothing_delay = 0.45;     // seconds
 constexpr double arousal_memory = 15;        // seconds
 constexpr double half_arousal = 0.05;        // the recent rise, as a share of the level, that gives 0.5
 
@@ -45,7 +45,7 @@ class EdaTracker {
       rise_ += gain;
       if (rise_ > least / 2) drive_ += gain / level;
     } else {
-      if (rise_ >= least && sign == sign_) report.event(Signal::response, time - filter_delay, rise_);
+      if (rise_ >= least && sign == sign_) report.event(Signal::response, time - smoothing_delay, rise_);
       rise_ = 0;
     }
     sign_ = sign;

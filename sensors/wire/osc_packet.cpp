@@ -25,7 +25,7 @@ double number_at(const void* argument) {
   return double(number);
 }
 
-std::optional<double> number_of(char tag, const void* argument) {
+std::optional<double> argument_number(char tag, const void* argument) {
   switch (tag) {
     case LO_INT32:
       return number_at<std::int32_t>(argument);
@@ -51,7 +51,7 @@ void read_arguments(lo_message parsed, Message& message) {
   const std::string_view tags = lo_message_get_types(parsed);
   lo_arg** const arguments = lo_message_get_argv(parsed);
   for (std::size_t i = 0; i < tags.size(); ++i) {
-    if (const auto number = number_of(tags[i], arguments[i])) {
+    if (const auto number = argument_number(tags[i], arguments[i])) {
       message.fields.push_back({.number = *number});
     } else if (tags[i] == LO_STRING || tags[i] == LO_SYMBOL) {
       if (!message.remark.empty()) message.remark += ' ';

@@ -5,8 +5,8 @@
 namespace tarrean {
 namespace {
 
-constexpr std::size_t look_ahead = 15;  // frames
-constexpr double filter_delay = 0.04;   // seconds
+constexpr std::size_t pulse_look_ahead = 15;  // frames
+constexpr double filter_delay = 0.04;         // seconds
 
 }  // namespace
 
@@ -19,13 +19,13 @@ std::optional<Pulse> Pulses::add(double time, double value, double period) {
   const double size = slope_size_.add(std::abs(slope)) + 1e-200;
   slopes_.push(slope * polarity_.add(std::clamp(slope / size, -4.0, 4.0)));
 
-  const double height = slopes_.ago(look_ahead);
+  const double height = slopes_.ago(pulse_look_ahead);
   if (height <= 0) return std::nullopt;
-  for (std::size_t age = 0; age <= 2 * look_ahead; ++age) {
+  for (std::size_t age = 0; age <= 2 * pulse_look_ahead; ++age) {
     if (slopes_.ago(age) > height) return std::nullopt;
   }
-  const double age =
-      look_ahead - peak_offset(slopes_.ago(look_ahead + 1), height, slopes_.ago(look_ahead - 1));
+  const double age = pulse_look_ahead - peak_offset(slopes_.ago(pulse_look_ahead + 1), height,
+                                                    slopes_.ago(pulse_look_ahead - 1));
   const double at = time - filter_delay - age / rate;
   // An early pulse must be nearly as tall as the last, and an overdue one may be ever smaller.
   const double phase = (at - last_) / period;

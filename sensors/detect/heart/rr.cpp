@@ -9,10 +9,10 @@
 namespace tarrean {
 namespace {
 
-constexpr double longest_delay = 2.5;  // seconds from a beat to its packet; more means lost packets
-constexpr double clock_drift = 0.001;  // lets the chain keep up with a strap whose clock runs fast
-constexpr double rate_window = 8;      // seconds
-constexpr double frozen_after = 180;   // seconds of one exact interval; a paced heart comes close
+constexpr double longest_delay = 2.5;           // seconds from a beat to its packet; more means lost packets
+constexpr double clock_drift = 0.001;           // lets the chain keep up with a strap whose clock runs fast
+constexpr double interval_window = 8;           // seconds
+constexpr double intervals_frozen_after = 180;  // seconds of one exact interval; a paced heart comes close
 
 class RrDetector final : public Detector {
  public:
@@ -29,7 +29,7 @@ class RrDetector final : public Detector {
     place_beat(interval, report.now());
     recent_.push(interval);
     const double usual = recent_.median();
-    if (std::abs(std::log(interval / usual)) > 0.3 || report.now() - changed_at_ > frozen_after) {
+    if (std::abs(std::log(interval / usual)) > 0.3 || report.now() - changed_at_ > intervals_frozen_after) {
       return refuse(report);
     }
 
@@ -50,7 +50,7 @@ class RrDetector final : public Detector {
   void place_beat(double interval, double now) {
     beat_ = std::min(beat_ + interval * (1 + clock_drift), now);
     if (now - beat_ <= longest_delay) return;
-    if (now - beat_ > rate_window) believed_.clear();
+    if (now - beat_ > interval_window) believed_.clear();
     beat_ = now;
     variability_.interrupt();
   }
@@ -58,7 +58,7 @@ class RrDetector final : public Detector {
   double heart_rate() const {
     double seconds = 0;
     std::size_t count = 0;
-    while (count < believed_.size() && seconds + believed_.ago(count) < rate_window) {
+    while (count < believed_.size() && seconds + believed_.ago(count) < interval_window) {
       seconds += believed_.ago(count++);
     }
     return 60 * static_cast<double>(count) / seconds;
