@@ -1,6 +1,7 @@
 #include "model/compose/form.h"
 
 #include <array>
+#include <cmath>
 
 #include "model/words/chord.h"
 
@@ -26,17 +27,19 @@ constexpr std::array<double, 8> phrase_swell{-0.3, 0.1, 0.3, -0.1, -0.1, 0.4, 0.
 
 int nearest_transposition(int semitones) { return pitch_class(semitones + 5) - 5; }
 
+double from_middle(double mood) { return std::abs(mood - 0.5); }
+
 bool same_style(const Style& a, const Style& b) {
   return a.weights == b.weights && a.info.slot == b.info.slot;
 }
 
 }  // namespace
 
-void Form::add_new_section(int transposition, double swell) {
+void Form::add_new_section(bool minor, int transposition, double swell) {
   const int first = static_cast<int>(piece_.size());
   const Scheme& scheme = random_.pick(schemes);
   for (int i = 0; i < bars_a_section; ++i) {
-    BarPlan plan{bar_.style, bar_.metre, bar_.minor, transposition, i == 0 ? Stage::opening : stages[i % 8]};
+    BarPlan plan{bar_.style, bar_.metre, minor, transposition, i == 0 ? Stage::opening : stages[i % 8]};
     plan.index = first + i;
     if (scheme[i] != fresh) plan.recalls = first + scheme[i];
 
@@ -67,7 +70,7 @@ void Form::begin_piece(const Steering& steering, bool minor) {
   const bool cut_short = follows_on && next_ < piece_.size();
   const bool keeps_metre = cut_short && same_style(*bar_.style, *steering.style);
   bar_.style = steering.style;
-  bar_.minor = minor;
+  home_minor_ = minor;
   bar_.metre = steering.metre.value_or(keeps_metre ? bar_.metre : random_.pick(bar_.style->info.metres));
   // Left to itself, it moves a step round the circle of fifths between pieces, and nowhere in the middle of
   // one.
@@ -82,11 +85,13 @@ void Form::begin_piece(const Steering& steering, bool minor) {
   piece_.clear();
   next_ = 0;
   ending_ = false;
-  add_new_section(home, -0.1);
-  add_new_section(away(), 0.2);
+  add_new_section(minor, home, -0.1);
+  // A middling mood is neither dark nor bright throughout: its second section is in the relative key.
+  const bool mixed = !steering.key && from_middle(steering.mood) < 0.2;
+  add_new_section(minor != mixed, mixed ? home : away(), 0.2);
   add_returning_section(0);
   if (random_.chance(0.5)) {
-    random_.chance(0.5) ? add_new_section(away(), -0.3) : add_returning_section(bars_a_section);
+    random_.chance(0.5) ? add_new_section(minor, away(), -0.3) : add_returning_section(bars_a_section);
     add_returning_section(0);
   }
 }
@@ -116,7 +121,8 @@ const BarPlan& Form::next_bar(const Steering& steering, bool dark) {
     if (!ending_) plan_ending();
   } else if (over || ending_ || next_ == piece_.size() || !same_style(*bar_.style, *steering.style) ||
              steering.metre.value_or(bar_.metre) != bar_.metre || steering.key != asked_key_ ||
-             (minor != bar_.minor && next_ % 2 == 0)) {
+             (next_ % 2 == 0 && (minor != home_minor_ ||
+                                 (minor != piece_[next_].minor && from_middle(steering.mood) > 0.25)))) {
     begin_piece(steering, minor);
   }
   return bar_ = piece_[next_++];

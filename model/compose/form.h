@@ -40,7 +40,7 @@ class Form {
 
  private:
   void begin_piece(const Steering& steering, bool minor);
-  void add_new_section(int transposition, double swell);
+  void add_new_section(bool minor, int transposition, double swell);
   void add_returning_section(int first_bar);
   void plan_ending();
 
@@ -48,6 +48,7 @@ class Form {
   BarPlan bar_{.silent = true};
   std::vector<BarPlan> piece_;
   std::size_t next_ = 0;
+  bool home_minor_ = false;
   bool ending_ = false;
   std::optional<Key> asked_key_;
 };
