@@ -15,14 +15,14 @@ struct FieldSampling {
 };
 
 constexpr std::array<FieldSampling, field_count> field_sampling{{
-    {{1.0F, 1.0F}, 0.1},   // type, drawn together with the position
-    {{0.8F, 0.97F}, 0.5},  // position
-    {{1.0F, 1.0F}, 0},     // tempo, which is forced
-    {{0.9F, 0.94F}, 1},    // chord
-    {{0.9F, 0.98F}, 0.3},  // part
-    {{0.85F, 0.94F}, 1},   // pitch
-    {{0.8F, 0.92F}, 0.7},  // duration
-    {{0.8F, 0.9F}, 0.7},   // velocity
+    {{1.0F, 1.0F}, 0.1},    // type, drawn together with the position
+    {{0.95F, 0.97F}, 0.5},  // position
+    {{1.0F, 1.0F}, 0},      // tempo, which is forced
+    {{0.9F, 0.94F}, 1},     // chord
+    {{0.9F, 0.98F}, 0.3},   // part
+    {{0.85F, 0.94F}, 1},    // pitch
+    {{0.8F, 0.92F}, 0.7},   // duration
+    {{0.8F, 0.9F}, 0.7},    // velocity
 }};
 
 float top_p(Field field) { return field_sampling[index_of(field)].sampling.top_p; }
