@@ -24,6 +24,23 @@ struct ChordName {
   bool operator==(const ChordName&) const = default;
 };
 
+/// A beat of the metre, announced an eighth note before it falls.
+struct ComingBeat {
+  Instant time{};        // at the present tempo
+  std::int64_t bar = 1;  // its number
+  int beat = 1;          // in that bar, from 1
+  int beats = 4;         // that the bar has: 2 in 6/8
+  Tempo tempo;
+};
+
+/// One of MIDI's 24 clocks a quarter note. They are made only while an output sends them.
+struct ClockPulse {
+  static constexpr Ticks spacing{quarter_note.count / 24};
+
+  std::int64_t count = 0;  // since the piece began
+  bool running = true;     // false between pieces
+};
+
 /// The last event of a performance.
 struct End {};
 
@@ -31,7 +48,8 @@ struct End {};
 struct Event {
   Instant time{};  // when it was due; for a controller, when its cause was heard
   Ticks position;  // never goes back
-  std::variant<MidiMessage, Tempo, BarStart, ChordName, End> what;
+  std::variant<MidiMessage, Tempo, BarStart, ChordName, ComingBeat, ClockPulse, End> what;
+  Duration length{};  // of a note that begins, at the present tempo
 };
 
 /// Where the music goes: a port, a file, a synthesiser.

@@ -1,11 +1,24 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
+#include <optional>
 
+#include "base/time.h"
 #include "mapping/control.h"
+#include "model/words/part.h"
 
 namespace tarrean {
+
+/// An event that is to be answered with a note.
+struct Accent {
+  Instant heard_at{};    // tells it from the one before
+  double strength = 1;   // 0 to 1: the note's velocity
+  bool on_grid = false;  // waits for the next grid step
+
+  bool operator==(const Accent&) const = default;
+};
 
 /// The controls that act in the sequencer, without waiting for the composer.
 struct Levels {
@@ -23,6 +36,8 @@ struct Levels {
   double tempo_slew = 4;                       // the most that the tempo moves in a second
   bool locked = false;                         // a beat follower gives the tempo, which is played as it is
   Controllers controllers = no_controllers();  // volume among them
+  std::bitset<part_count> muted;
+  std::optional<Accent> accent;  // the latest; each is answered once
 };
 
 }  // namespace tarrean

@@ -53,6 +53,7 @@ Instant Sequencer::next_due() { return std::min(playhead_.timeline.when(next_pos
 
 void Sequencer::advance(Instant now) {
   Timeline& timeline = playhead_.timeline;
+  playhead_.woke_at = now;
   if (const Duration stall = now - timeline.when(next_pulse_); stall > longest_stall)
     timeline.postpone(stall);
   for (Ticks next = next_position(); timeline.when(next) <= now; next = next_position()) {

@@ -18,6 +18,8 @@ struct Playhead {
   ChordName chord;
   std::uint64_t notes = 0;
   std::uint64_t dropped_notes = 0;  // too late to be worth playing
+  Instant woke_at{};                // the sequencer advances at least once a second, even while `stopped`
+  bool stopped = false;             // waits on a bar line for an outside clock
 };
 
 /// Keeps the beat, plays each note when it is due, and ends every note that it starts. It is handed the time.
