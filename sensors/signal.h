@@ -8,12 +8,15 @@
 
 #include "base/time.h"
 
+// Until every switch over Kind names `onset`.
+#pragma GCC diagnostic warning "-Wswitch"
+
 namespace tarrean {
 
 /// What an input measures.
-enum class Kind : std::uint8_t { heart_rate, rr, ecg, ppg, accel, eda, breath, value };
-inline constexpr std::array<std::string_view, 8> kind_names{"heart_rate", "rr",  "ecg",    "ppg",
-                                                            "accel",      "eda", "breath", "value"};
+enum class Kind : std::uint8_t { heart_rate, rr, ecg, ppg, accel, eda, breath, value, onset };
+inline constexpr std::array<std::string_view, 9> kind_names{"heart_rate", "rr",     "ecg",   "ppg",  "accel",
+                                                            "eda",        "breath", "value", "onset"};
 
 /// What a detector makes of it.
 enum class Signal : std::uint8_t {
@@ -24,20 +27,25 @@ enum class Signal : std::uint8_t {
   step,         // event
   cadence,      // steps a minute; 0 when standing
   motion,       // RMS acceleration without gravity, m/s²
-  onset,        // event: a sudden movement, with its strength from 0 to 1
+  onset,        // event: a tap or a sudden movement, with its strength from 0 to 1
   response,     // event: a peak of skin conductance, with its size
   arousal,      // 0 to 1
   breath,       // event
   breath_rate,  // breaths a minute
-  value
+  value,
+  pulse,      // predicted event: a beat of the pulse behind the onsets
+  next_onset  // predicted event, with its likelihood
 };
-inline constexpr std::array<std::string_view, 13> signal_names{
-    "quality", "heart_rate", "beat",    "hrv",    "step",        "cadence", "motion",
-    "onset",   "response",   "arousal", "breath", "breath_rate", "value"};
+inline constexpr std::array<std::string_view, 15> signal_names{
+    "quality",  "heart_rate", "beat",   "hrv",         "step",  "cadence", "motion",    "onset",
+    "response", "arousal",    "breath", "breath_rate", "value", "pulse",   "next_onset"};
+
+/// Told before it happens: its `time` lies after its `known_at`.
+constexpr bool is_predicted(Signal signal) { return signal == Signal::pulse || signal == Signal::next_onset; }
 
 constexpr bool is_event(Signal signal) {
   return signal == Signal::beat || signal == Signal::step || signal == Signal::onset ||
-         signal == Signal::response || signal == Signal::breath;
+         signal == Signal::response || signal == Signal::breath || is_predicted(signal);
 }
 
 /// One measurement from a device, before any detector.
@@ -48,7 +56,8 @@ struct Sample {
 
   Instant time{};
   /// `accel`: x, y, z. `ppg`: one or two optical channels, then x, y, z if they come along (so 1, 2, 4 or 5
-  /// in all). `rr`: one interval, in seconds or milliseconds. Every other kind has one channel.
+  /// in all). `rr`: one interval, in seconds or milliseconds. `onset`: a tap's strength on any scale; 0 is a
+  /// release, and no tap. Every other kind has one channel.
   std::array<double, most_channels> values{};
   int channels = 1;
 };
@@ -56,7 +65,7 @@ struct Sample {
 /// One value of a signal, or one event.
 struct Reading {
   Signal signal = Signal::value;
-  Instant time{};      // when it happened
+  Instant time{};      // when it happened, or is expected
   Instant known_at{};  // when the detector could say so
   double value = 0;
 };

@@ -3,8 +3,9 @@
 #include "sensors/detect/detectors.h"
 
 namespace tarrean {
+namespace {
 
-std::unique_ptr<Detector> make_detector(Kind kind) {
+std::unique_ptr<Detector> plain_detector(Kind kind) {
   switch (kind) {
     case Kind::heart_rate:
       return make_heart_rate_detector();
@@ -20,17 +21,26 @@ std::unique_ptr<Detector> make_detector(Kind kind) {
       return make_eda_detector();
     case Kind::breath:
       return make_breath_detector();
+    case Kind::onset:
+      return make_onset_detector();
     case Kind::value:
       break;
   }
   return make_value_detector();
 }
 
+}  // namespace
+
+std::unique_ptr<Detector> make_detector(Kind kind, std::unique_ptr<OnsetPredictor> predictor) {
+  return predictor ? with_predictions(plain_detector(kind), std::move(predictor)) : plain_detector(kind);
+}
+
 std::span<const Signal> signals_of(Kind kind) {
   using enum Signal;
   static constexpr std::array of_rate{heart_rate, quality};
   static constexpr std::array of_heart{beat, heart_rate, hrv, quality};
-  static constexpr std::array of_accel{step, cadence, motion, onset, quality};
+  static constexpr std::array of_accel{step, cadence, motion, onset, pulse, next_onset, quality};
+  static constexpr std::array of_onset{onset, pulse, next_onset, quality};
   static constexpr std::array of_eda{response, arousal, quality};
   static constexpr std::array of_breath{breath, breath_rate, quality};
   static constexpr std::array of_value{value, quality};
@@ -47,6 +57,8 @@ std::span<const Signal> signals_of(Kind kind) {
       return of_eda;
     case Kind::breath:
       return of_breath;
+    case Kind::onset:
+      return of_onset;
     case Kind::value:
       break;
   }

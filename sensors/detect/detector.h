@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sensors/detect/onset/predictor.h"
 #include "sensors/signal.h"
 
 namespace tarrean {
@@ -16,9 +17,14 @@ class Detector {
 
   /// Appends what is now known. Times never go back, but may repeat, bunch or leave gaps.
   virtual void push(const Sample& sample, std::vector<Reading>& readings) = 0;
+
+  /// Appends what is known by `now` though no sample has come: the predictions that fall due. Call it every
+  /// 10 ms or so. A sample that is stamped earlier may still follow.
+  virtual void advance(Instant /*now*/, std::vector<Reading>& /*readings*/) {}
 };
 
-std::unique_ptr<Detector> make_detector(Kind kind);
+/// `pulse` and `next_onset` come only with a predictor, which the kinds `onset` and `accel` take.
+std::unique_ptr<Detector> make_detector(Kind kind, std::unique_ptr<OnsetPredictor> predictor = nullptr);
 
 /// The signals that a kind gives, `quality` among them.
 std::span<const Signal> signals_of(Kind kind);

@@ -13,5 +13,10 @@ std::unique_ptr<Detector> make_accel_detector();
 std::unique_ptr<Detector> make_eda_detector();
 std::unique_ptr<Detector> make_breath_detector();
 std::unique_ptr<Detector> make_value_detector();
+std::unique_ptr<Detector> make_onset_detector();
+
+/// Adds `pulse` and `next_onset`, from the detector's `onset`.
+std::unique_ptr<Detector> with_predictions(std::unique_ptr<Detector> detector,
+                                           std::unique_ptr<OnsetPredictor> predictor);
 
 }  // namespace tarrean
