@@ -60,6 +60,7 @@ struct Sample {
   /// release, and no tap. Every other kind has one channel.
   std::array<double, most_channels> values{};
   int channels = 1;
+  std::uint64_t member = 0;  // tells apart the members of a group
 };
 
 /// One value of a signal, or one event.

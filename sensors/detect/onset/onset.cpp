@@ -1,6 +1,8 @@
 // Taps, pads, notes and claps. A sample above zero is a tap; the notes of a chord, a switch's bounce and a
 // button that is sent again while it is held count once.
 
+#include <algorithm>
+
 #include "sensors/detect/detectors.h"
 #include "sensors/detect/report.h"
 
