@@ -1,10 +1,11 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
-pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack alsa fluidsynth sndfile)
+pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack alsa fluidsynth sndfile
+  liblo libmosquitto libsystemd)
 
 tarrean_sources(sources .)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/runtime/[./]*cli/")
 add_library(runtime STATIC ${sources})
 file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js web/page/*.svg)
 tarrean_embed(runtime page_files ${page})
@@ -13,7 +14,8 @@ set_source_files_properties(web/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(runtime PUBLIC base sensors mapping model
   PRIVATE Boost::json tomlplusplus::tomlplusplus PkgConfig::runtime_libraries)
 
-add_executable(tarrean main.cpp)
+tarrean_sources(command_line cli)
+add_executable(tarrean ${command_line})
 target_compile_definitions(tarrean PRIVATE TARREAN_VERSION="${PROJECT_VERSION}")
 # Reading a command line gains nothing from the optimiser, and CLI11 builds in a third of the time without it.
 target_compile_options(tarrean PRIVATE -O0)

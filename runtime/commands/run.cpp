@@ -7,9 +7,11 @@
 #include <boost/asio/signal_set.hpp>
 #include <csignal>
 
+#include "runtime/control/remote.h"
 #include "runtime/live/live_outputs.h"
 #include "runtime/live/live_performance.h"
 #include "runtime/outputs/news.h"
+#include "runtime/stage/stage_rig.h"
 #include "runtime/web/dashboard.h"
 
 namespace tarrean {
@@ -46,6 +48,8 @@ void run_command(const RunOptions& options) {
   {
     LivePerformance performance(io, config, audience, clock,
                                 {.seed = seed, .say = [&line](const std::string& text) { line.say(text); }});
+    StageRig stage(io, config, performance, outputs, clock);
+    Remote remote(io, config, performance, outputs, clock);
     line.say(fmt::format("playing with seed {}; Ctrl-C ends it", seed));
     if (!performance.has_priority())
       line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
@@ -53,6 +57,8 @@ void run_command(const RunOptions& options) {
       io.run_until(clock.point(std::min(end, clock.now() + (dashboard ? Dashboard::period : 200ms))));
       status = performance.status();
       std::vector<LiveOutputs::State> states = outputs.states();
+      stage.report(states);
+      remote.report(states);
       if (dashboard) {
         dashboard->attend(performance, states);
         // The token is shown to whoever sits at the terminal, and kept out of logs.

@@ -8,23 +8,6 @@ namespace {
 constexpr std::size_t most_inputs = 64;
 constexpr std::size_t most_maps = 256;
 constexpr std::size_t most_outputs = 16;
-constexpr std::size_t longest_client_name = 48;  // JACK takes 63 bytes, and may add a number
-
-MidiOutputConfig read_midi_output(const Entry& table) {
-  table.allow_only({"midi", "connect", "system", "fallback", "synth"});
-  const Entry client = table.need("midi", "\"Tarrean\", or else synth = true");
-  MidiOutputConfig output{.name = table.key(), .client = client.text()};
-  if (output.client.empty() || output.client.size() > longest_client_name ||
-      output.client.find(':') != std::string::npos) {
-    throw client.error(
-        "this names our own port, in 1 to {} bytes and with no colon; another's port goes in \"connect\"",
-        longest_client_name);
-  }
-  if (const auto connect = table.find("connect")) output.connect = connect->text();
-  if (const auto system = table.find("system")) output.system = MidiSystem(system->choice(midi_system_names));
-  if (const auto fallback = table.find("fallback")) output.fallback = fallback->text();
-  return output;
-}
 
 std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
   if (tables.size() > most) throw tables[most].error("past the limit of {} such tables", most);
@@ -35,7 +18,8 @@ std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
 
 Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes) {
   const Entry root = Entry::read(file, changes);
-  root.allow_only({"music", "input", "map", "output", "web"});
+  root.allow_only({"music", "input", "map", "output", "web", "sync", "keyboard", "control", "scene",
+                   "streams", "workout"});
   Config config{.music = read_music(root.find("music"))};
 
   std::vector<SourceSettings> sources;
@@ -54,7 +38,9 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
   if (const auto outputs = root.find("output")) {
     for (const Entry& table : at_most(most_outputs, outputs->members())) {
       if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
-      if (!table.find("synth")) {
+      if (table.find("osc")) {
+        read_osc_output(table, config);
+      } else if (!table.find("synth")) {
         config.midi_outputs.push_back(read_midi_output(table));
       } else if (const auto midi = table.find("midi")) {
         throw midi->error("a MIDI port and the synthesiser each need an [output.NAME] table of their own");
@@ -64,6 +50,8 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
     }
   }
   if (const auto web = root.find("web")) config.web = read_web(*web);
+  read_control_tables(root, config);
+  read_stage_tables(root, config);
   return config;
 }
 

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "mapping/map_settings.h"
+#include "runtime/control/control_settings.h"
 #include "runtime/sound/sound_settings.h"
+#include "runtime/stage/stage_settings.h"
 #include "runtime/web/web_settings.h"
 #include "sensors/live/source_settings.h"
 #include "sensors/recording/read_recording.h"
@@ -36,17 +38,6 @@ struct InputConfig {
   bool loop = false;
 };
 
-enum class MidiSystem : std::uint8_t { automatic, alsa, jack };
-inline constexpr std::array<std::string_view, 3> midi_system_names{"auto", "alsa", "jack"};
-
-struct MidiOutputConfig {
-  std::string name;     // of the [output.NAME] table
-  std::string client;   // what other programs see
-  std::string connect;  // a part of the name of a port to play to; empty: others connect to us
-  MidiSystem system = MidiSystem::automatic;
-  std::filesystem::path fallback;  // played into when there is no MIDI system at the start
-};
-
 /// A configuration file, checked.
 struct Config {
   MusicConfig music;
@@ -55,6 +46,8 @@ struct Config {
   std::vector<MidiOutputConfig> midi_outputs;
   std::vector<SoundSettings> sound_outputs;
   std::optional<WebSettings> web;
+  StageSettings stage;
+  ControlSettings control;
 };
 
 /// The style at rest, and those that a map can choose.

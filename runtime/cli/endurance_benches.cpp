@@ -1,0 +1,7 @@
+#include "runtime/cli/command_line.h"
+
+namespace tarrean::cli {
+
+void add_endurance_benches(CLI::App& /*bench*/) {}
+
+}  // namespace tarrean::cli

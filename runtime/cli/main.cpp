@@ -1,0 +1,49 @@
+#include "base/text.h"
+#include "base/user_error.h"
+#include "runtime/cli/command_line.h"
+#include "runtime/commands/train.h"
+
+namespace tarrean::cli {
+namespace {
+
+constexpr int users_mistake = 2;
+
+void check_command_name(const CLI::App& root, std::string_view typed) {
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : root.get_subcommands({})) names.push_back(command->get_name());
+  if (typed.starts_with('-') || std::ranges::count(names, typed) > 0) return;
+  throw UserError("unknown command \"{}\": {}", typed, suggest_spelling(typed, names));
+}
+
+int run_command_line(int count, char** arguments) {
+  CLI::App root("Tarrean turns a body's signals into music that is composed as it plays.", "tarrean");
+  root.set_version_flag("--version", "tarrean " TARREAN_VERSION);
+  add_playing_commands(root);
+  add_sensor_commands(root);
+  add_model_commands(root);
+  add_bench_commands(root);
+  root.require_subcommand(1);
+  if (count < 2) {
+    fmt::print(stderr, "{}", root.help());
+    return users_mistake;
+  }
+  check_command_name(root, arguments[1]);
+  if (arguments[1] == std::string_view("train")) hand_over_to_trainer(arguments + 2);
+  try {
+    root.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    return root.exit(error) == 0 ? 0 : users_mistake;
+  }
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace tarrean::cli
+
+int main(int count, char** arguments) try {
+  return tarrean::cli::run_command_line(count, arguments);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "tarrean: %s\n", error.what());
+  return dynamic_cast<const tarrean::UserError*>(&error) ? tarrean::cli::users_mistake : 1;
+}

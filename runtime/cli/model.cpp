@@ -1,0 +1,28 @@
+#include "runtime/cli/command_line.h"
+#include "runtime/commands/notes.h"
+#include "runtime/commands/quality.h"
+
+namespace tarrean::cli {
+
+void add_model_commands(CLI::App& root) {
+  // Here for the help text alone: the trainer reads its own arguments.
+  root.add_subcommand("train", "Learn a style from a folder of scores");
+  {
+    auto [app, options] = add(root, "notes", "Print a score's notes as the reader sees them", notes_command);
+    app.add_option("SCORE", options.score, "A MIDI, ABC, kern or MusicXML file")->required();
+  }
+  {
+    auto [app, options] = add(root, "quality", "Measure what the styles compose", quality_command);
+    app.add_option("STYLE", options.styles, "Names, or paths of models; the shipped styles by default");
+    app.add_option("--data", options.data, "The folder that the model was trained on");
+    app.add_option("--emopia", options.emopia, "Check the labels against that set's quadrants");
+    app.add_option("--hours", options.hours, "Play so long, and compare the last ten minutes with the first")
+        ->check(CLI::Range(0.0, 10'000.0));
+    app.add_option("--takes", options.takes, "For each figure; 25 by default")->check(CLI::Range(3, 10'000));
+    app.add_option("--seed", options.seed, "1 by default");
+  }
+}
+
+void add_model_benches(CLI::App& /*bench*/) {}
+
+}  // namespace tarrean::cli

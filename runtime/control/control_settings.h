@@ -1,0 +1,7 @@
+#pragma once
+
+namespace tarrean {
+
+struct ControlSettings {};
+
+}  // namespace tarrean
