@@ -18,14 +18,15 @@ std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
 
 Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes) {
   const Entry root = Entry::read(file, changes);
-  root.allow_only({"music", "input", "map", "output", "web", "sync", "keyboard", "control", "scene",
-                   "streams", "workout"});
+  root.allow_only(
+      {"music", "input", "map", "output", "web", "midi", "link", "control", "scene", "streams", "workout"});
   Config config{.music = read_music(root.find("music"))};
 
   std::vector<SourceSettings> sources;
   if (const auto inputs = root.find("input")) {
     for (const Entry& table : at_most(most_inputs, inputs->members())) {
-      const InputConfig& input = config.inputs.emplace_back(read_input(table));
+      InputConfig& input = config.inputs.emplace_back(read_input(table));
+      input.written = table.written();
       if (input.live) sources.push_back(*input.live);
     }
   }
@@ -38,6 +39,7 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
   if (const auto outputs = root.find("output")) {
     for (const Entry& table : at_most(most_outputs, outputs->members())) {
       if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
+      config.written["output." + table.key()] = table.written();
       if (table.find("osc")) {
         read_osc_output(table, config);
       } else if (!table.find("synth")) {
@@ -52,7 +54,16 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
   if (const auto web = root.find("web")) config.web = read_web(*web);
   read_control_tables(root, config);
   read_stage_tables(root, config);
+  for (const Entry& table : root.members()) config.written[table.key()] = table.written();
   return config;
+}
+
+bool same_table(const Config& one, const Config& other, std::string_view path) {
+  const auto text = [&](const Config& config) {
+    const auto found = config.written.find(path);
+    return found == config.written.end() ? std::nullopt : std::optional(found->second);
+  };
+  return text(one) == text(other);
 }
 
 std::vector<std::string> styles_named(const Config& config) {

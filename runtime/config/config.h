@@ -2,12 +2,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "mapping/group_settings.h"
 #include "mapping/map_settings.h"
 #include "runtime/control/control_settings.h"
+#include "runtime/mqtt/mqtt_settings.h"
+#include "runtime/operate/hours.h"
+#include "runtime/operate/operating_settings.h"
 #include "runtime/sound/sound_settings.h"
 #include "runtime/stage/stage_settings.h"
 #include "runtime/web/web_settings.h"
@@ -25,13 +30,18 @@ struct MusicConfig {
 
 struct InputConfig {
   std::string name;
-  std::string origin;  // "show.toml:12"
+  std::string origin;   // "show.toml:12"
+  std::string written;  // its table as TOML, by which a reload knows it for unchanged
   Kind kind = Kind::value;
   Duration hold = std::chrono::seconds(10);
 
+  std::optional<GroupSettings> group;  // several people, told apart by id or by sender
+
   std::optional<SourceSettings> live;
-  std::filesystem::path record;  // where a live input's samples are kept; empty: nowhere
-  bool simulate = false;         // a simulated person stands in until a real sensor speaks
+  std::optional<TopicSettings> mqtt;  // instead of `live`
+  std::string midi;                   // likewise
+  std::filesystem::path record;       // where a live input's samples are kept; empty: nowhere
+  bool simulate = false;              // a simulated person stands in until a real sensor speaks
 
   std::filesystem::path file;  // instead of `live`
   RecordingOptions file_options;
@@ -48,7 +58,18 @@ struct Config {
   std::optional<WebSettings> web;
   StageSettings stage;
   ControlSettings control;
+  Hours hours;
+  std::optional<PresenceSettings> presence;
+  RecordingLimits recording;
+  std::filesystem::path state_file;  // empty: nothing is remembered
+  std::optional<MqttSettings> mqtt;
+
+  /// Each top-level table and each output as TOML, without comments or layout.
+  std::map<std::string, std::string, std::less<>> written;
 };
+
+/// Whether two configurations say the same, or nothing, under "web", "output.daw" or the like.
+bool same_table(const Config& one, const Config& other, std::string_view path);
 
 /// The style at rest, and those that a map can choose.
 std::vector<std::string> styles_named(const Config& config);

@@ -122,9 +122,13 @@ std::filesystem::path Entry::folder() const {
 
 UserError Entry::expected(std::string_view what) const {
   if (is_table()) return error("expected {}, not a table", what);
-  std::ostringstream written;
-  written << toml::toml_formatter(node_of(node_), toml::format_flags::allow_unicode_strings);
-  return error("expected {}, not {:.80}", what, written.str());
+  return error("expected {}, not {:.80}", what, written());
+}
+
+std::string Entry::written() const {
+  std::ostringstream text;
+  text << toml::toml_formatter(node_of(node_), toml::format_flags::allow_unicode_strings);
+  return text.str();
 }
 
 bool Entry::is_table() const { return node_of(node_).is_table(); }

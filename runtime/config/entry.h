@@ -42,6 +42,9 @@ class Entry {
     }
   }
 
+  /// As TOML in one fixed form.
+  std::string written() const;
+
   bool is_table() const;
   bool is_list() const;
   bool is_text() const;

@@ -63,7 +63,7 @@ class SimulatedSensor final : public Feed {
  private:
   Duration gap() const {
     if (kind_ == Kind::heart_rate) return 1s;
-    if (kind_ == Kind::rr) return from_seconds(60 / body_.heart_rate());
+    if (kind_ == Kind::rr || kind_ == Kind::onset) return from_seconds(60 / body_.heart_rate());
     return kind_ == Kind::ecg ? 4ms : 20ms;
   }
 
@@ -94,6 +94,8 @@ class SimulatedSensor final : public Feed {
         return one(3 + 4 * body_.strain + 0.002 * noise());
       case Kind::breath:
         return one(std::sin(turn * body_.breaths) + 0.02 * noise());
+      case Kind::onset:
+        return one(1);
       case Kind::value:
         break;
     }

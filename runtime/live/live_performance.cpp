@@ -39,9 +39,19 @@ class LivePerformance::State {
     for (std::size_t device = 0; device < devices_.size(); ++device) {
       status.inputs[devices_[device].input].device = inputs->status(device);
     }
+    for (const auto& [input, device] : others_devices) status.inputs[input].device = device;
     return status;
   }
 
+  Instant now() const { return clock_.now(); }
+
+  void hear(std::size_t input, const Sample& sample) {
+    const Instant now = clock_.now();
+    conductor.hear(input, sample, now);
+    update(now);
+  }
+
+  std::map<std::size_t, InputStatus> others_devices;
   Conductor conductor;
   std::optional<Players> players;
   std::optional<LiveInputs> inputs;
@@ -59,9 +69,7 @@ class LivePerformance::State {
   }
 
   void hear(Device& device, const Sample& sample) {
-    const Instant now = clock_.now();
-    conductor.hear(device.input, sample, now);
-    update(now);
+    hear(device.input, sample);
     if (device.recording && !device.recording->write(sample)) {
       say_(device.recording->failure());
       device.recording.reset();
@@ -97,6 +105,12 @@ LivePerformance::LivePerformance(boost::asio::io_context& io, const Config& conf
 LivePerformance::~LivePerformance() = default;
 
 Status LivePerformance::status() const { return state_->status(); }
+Instant LivePerformance::now() const { return state_->now(); }
+void LivePerformance::hear(std::size_t input, const Sample& sample) { state_->hear(input, sample); }
+void LivePerformance::show_device(std::size_t input, InputStatus device) {
+  state_->others_devices[input] = std::move(device);
+}
+Players& LivePerformance::players() { return *state_->players; }
 Conductor& LivePerformance::conductor() { return state_->conductor; }
 const LiveInputs& LivePerformance::inputs() const { return *state_->inputs; }
 void LivePerformance::panic() { state_->players->panic(); }

@@ -7,6 +7,8 @@
 
 namespace tarrean {
 
+class Players;
+
 /// Takes news for the user, such as "strap: listening on 127.0.0.1:9000".
 using Say = std::function<void(const std::string& news)>;
 
@@ -26,10 +28,16 @@ class LivePerformance {
                   const Settings& settings);
   ~LivePerformance();
 
+  Instant now() const;
   Status status() const;
+
+  /// For an input whose device another object keeps: a sample of it, and what `status` is to say of it.
+  void hear(std::size_t input, const Sample& sample);
+  void show_device(std::size_t input, InputStatus device);
 
   /// For overrides, which act within Conductor::period, and for `on_reading`.
   Conductor& conductor();
+  Players& players();
   const LiveInputs& inputs() const;
 
   void panic();
