@@ -1,6 +1,8 @@
 #include "model/compose/cadence.h"
 
-#include "model/words/chord.h"
+#include <algorithm>
+
+#include "model/compose/chord_fit.h"
 
 namespace tarrean {
 namespace {
@@ -11,12 +13,31 @@ Allowed dominants(bool minor) {
   return chords;
 }
 
+/// The chords of the key that best hold the theme's notes, up to the next strong beat.
+Allowed chords_under_theme(const BarPlan& bar, const BeatPlace& place, int chord_before) {
+  const int from = bar.theme->bars[bar.theme_bar].onset + place.onset;
+  const std::array<double, chord_count> fits =
+      chord_fits(bar.theme->notes, from, from + harmony_span(BarShape::of(bar.metre), place));
+  Allowed chords;
+  double best = 0;
+  for (int chord = no_chord + 1; chord < chord_count; ++chord) {
+    chords[chord] = is_plain(chord, bar.minor);
+    if (chords[chord]) best = std::max(best, fits[chord]);
+  }
+  if (!is_strong(place) && fits[chord_before] >= best / 2 && chords[chord_before])
+    return Allowed().set(chord_before);
+  for (int chord = 0; chord < chord_count; ++chord)
+    chords[chord] = chords[chord] && fits[chord] >= best - 0.12;
+  return chords;
+}
+
 }  // namespace
 
 Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before) {
   const Allowed tonic = Allowed().set(tonic_chord(bar.minor));
   const Allowed any = grammar::between(no_chord + 1, chord_count);
   const bool second_half = place.index > place.remaining || place.remaining == 0;
+  if (bar.theme) return chords_under_theme(bar, place, chord_before);
   switch (bar.stage) {
     case Stage::opening:
       return place.index == 0 ? tonic : any;

@@ -1,9 +1,11 @@
 #include "model/compose/composer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/compose/cadence.h"
 #include "model/compose/expression.h"
+#include "model/compose/held_chord.h"
 #include "model/compose/piece_memory.h"
 #include "model/words/chord.h"
 
@@ -14,32 +16,93 @@ class Composer::State {
   explicit State(std::uint64_t seed) : seed_(seed), form_(mix(seed, 0)), touch_(mix(seed, 1)) {}
 
   const ComposedStep& next_step(const Steering& steering) {
-    step_.start = now_;
+    if (const auto position = std::exchange(restart_, std::nullopt)) return take_up(*position, steering);
+    step_ = {now_, std::move(step_.notes)};
     step_.notes.clear();
-    step_.bar.reset();
-    const std::optional<Levels> before = levels_;
-    if (pulse_ == 0) {
-      levels_ = latch_levels(steering, steering.style->info, levels_);
-      begin_bar(steering);
-    } else {
-      levels_ = latch_levels(steering, bar_.style->info, levels_);
-    }
-    if (!bar_.silent) compose(steering, levels_ != before);
-    step_.chord = bar_.silent ? "" : chord_name(sampler_->context().chord(), bar_.transposition);
+    const std::optional<ControlLevels> before = levels_;
+    levels_ = latch_levels(steering, (pulse_ == 0 ? steering.style : bar_.style)->info, levels_);
+    if (pulse_ == 0) begin_bar(steering);
+    const bool new_harmony = follow_hand(steering);
+    if (pulse_ == 0) step_.bar = announce(bar_, bars_);
+    if (!bar_.silent) compose(steering, levels_ != before || new_harmony);
+    accent_.reset();
     now_ = now_ + grid_step;
     pulse_ = (pulse_ + pulses_a_sixteenth) % BarShape::of(bar_.metre).length;
     return step_;
   }
 
+  void hear(const ComposedNote& accent) { accent_ = accent; }
+  void start_again(Ticks song_position) { restart_ = std::max(song_position, Ticks{}); }
+
  private:
+  /// Opens a piece, and composes unheard what its first bar has before `song_position`.
+  const ComposedStep& take_up(Ticks song_position, const Steering& steering) {
+    const Ticks start = now_;
+    form_.break_off();
+    pulse_ = 0;
+    sound_ends_ = start - quarter_note;
+    BarStart bar = *next_step(steering).bar;
+    const std::int64_t bar_length = one_pulse.count * BarShape::of(bar.metre).length;
+    bar.number = bars_ = 1 + song_position.count / bar_length;
+    bar.missed = grid_step * (song_position.count % bar_length / grid_step.count);
+    while (step_.start < start + bar.missed) next_step(steering);
+    for (Ticks* time : {&now_, &bar_start_, &sound_ends_, &step_.start}) *time = *time - bar.missed;
+    for (ComposedNote& note : step_.notes) note.onset = note.onset - bar.missed;
+    step_.bar = bar;
+    return step_;
+  }
+
   void begin_bar(const Steering& steering) {
     bar_ = form_.next_bar(steering, levels_->dark);
     bar_start_ = now_;
     melody_has_landed_ = false;
-    step_.bar = announce(bar_, ++bars_);
+    ++bars_;
     if (!sampler_ || sampler_->weights() != bar_.style->weights.get()) {
       sampler_.emplace(bar_.style->weights, mix(seed_, 1 + bars_));
     }
+  }
+
+  /// Takes the bar to a key that suits a held chord. Returns whether the chord is new.
+  bool follow_hand(const Steering& steering) {
+    const std::optional<HeldChord> before =
+        std::exchange(held_, hand_.follow(steering.held_keys, pulse_ == 0));
+    if (bar_.silent || bar_.stage == Stage::ending || !steering.playing) held_.reset();
+    if (!held_) return before.has_value();
+    if (held_ == before && pulse_ > 0) return false;
+    bar_.transposition = transposition_for(*held_, bar_.transposition, bar_.minor);
+    if (!steering.key) form_.modulate(bar_.transposition);
+    if (bar_.stage >= Stage::approach) bar_.stage = Stage::flowing;
+    if (held_ == before) return false;
+    step_.damped = ~held_->classes;
+    owed_.set(static_cast<int>(Part::bass)).set(static_cast<int>(Part::chords));
+    return true;
+  }
+
+  int held_chord() const { return transposed_chord(held_->chord, -bar_.transposition); }
+
+  std::bitset<12> chord_classes() const {
+    return held_ ? transposed_classes(held_->classes, -bar_.transposition)
+                 : tones_of(sampler_->context().chord());
+  }
+
+  /// What comes back in the rest of this beat, as far as it agrees with what a player is doing.
+  void recall(const BeatPlace& place) {
+    recalled_ = memory_.recall(bar_, place, *levels_);
+    std::erase_if(recalled_.notes,
+                  [&](const Word& note) { return place.onset + note[Field::position] < pulse_; });
+    if (held_) {
+      if (!bar_.theme) recalled_.leave_out(Part::lead);
+      for (const Part part : {Part::bass, Part::chords}) recalled_.leave_out(part);
+      recalled_.chord = held_chord();
+    }
+    if (now_ < melody_resumes_ + (bar_.theme ? Ticks{} : quarter_note * 4)) recalled_.leave_out(Part::lead);
+  }
+
+  /// The network hears an accent as a note of its own melody.
+  void take_in(const ComposedNote& accent, const BeatPlace& place) {
+    const int pitch = grammar::within_range(accent.pitch - bar_.transposition, Part::lead);
+    sampler_->play(make_note_word({pulse_, pulses_a_quarter, pitch}, place.onset), place);
+    melody_has_landed_ = true;
   }
 
   Conditions conditions() const {
@@ -69,29 +132,37 @@ class Composer::State {
     NoteRequest request{pulse_ - place.onset};
     for (int part = 0; part < part_count; ++part)
       request.parts[part] = bar_.style->info.parts[part] && !recalled_.parts[part];
+    if (now_ < melody_resumes_) request.parts.reset(static_cast<int>(Part::lead));
+    if (held_) request.held_classes = chord_classes();
     if (!recalled_.notes.empty()) request.given = recalled_.notes.front();
     shape_close(bar_, sampler_->context(), melody_has_landed_, request);
     if (request.earliest == 0) request.due = parts_due(bar_, place) & request.parts & ~struck_;
+    request.due |= owed_ & request.parts;
     // Silence that lasts is taken for a fault.
     const bool overdue = now_ - sound_ends_ >= quarter_note;
     request.must_play = overdue && struck_.none() && !request.given;
     return sampler_->draw_note(request);
   }
 
-  void compose(const Steering& steering, bool levels_changed) {
+  void compose(const Steering& steering, bool changed) {
     const BarShape shape = BarShape::of(bar_.metre);
     const BeatPlace place = shape.beat(pulse_ / shape.beat_length());
     const bool on_beat = pulse_ == place.onset;
     sampler_->set_temperature(levels_->temperature_tenths / 10.0);
     sampler_->set_tension(levels_->tension_tenths / 10.0);
-    if (on_beat || levels_changed) {
-      recalled_ = memory_.recall(bar_, place, *levels_);
-      std::erase_if(recalled_.notes,
-                    [&](const Word& note) { return place.onset + note[Field::position] < pulse_; });
+    if (accent_) melody_resumes_ = now_ + grid_step * 3;
+    if (on_beat || changed || accent_ || now_ == melody_resumes_) {
+      recall(place);
       if (on_beat) begin_beat(place, steering.tempo);
+      if (!on_beat && held_) sampler_->change_chord(held_chord());
       sampler_->set_conditions(conditions());
+      if (accent_) take_in(*accent_, place);
+      if (now_ < melody_resumes_) memory_.lose_melody();
       draft_ = draw_note(place);
     }
+    step_.chord = chord_name(sampler_->context().chord(), bar_.transposition);
+    step_.accent =
+        offer_accent(sampler_->melody_odds(pulse_ - place.onset), chord_classes(), bar_, steering.energy);
     while (draft_ && place.onset + (*draft_)[Field::position] < pulse_ + pulses_a_sixteenth) {
       const ComposedNote note =
           perform(*draft_, sampler_->context(), bar_, bar_start_, steering.energy, touch_);
@@ -99,11 +170,13 @@ class Composer::State {
       sound_ends_ = std::max(sound_ends_, note.onset + note.duration);
       melody_has_landed_ |= note.part == Part::lead;
       struck_.set(static_cast<int>(note.part));
+      owed_.reset(static_cast<int>(note.part));
       if (recalled_.parts[(*draft_)[Field::part]]) recalled_.notes.erase(recalled_.notes.begin());
       sampler_->play(*draft_, place);
       memory_.add_note(*draft_);
       draft_ = draw_note(place);
     }
+    owed_.reset();
   }
 
   std::uint64_t seed_;
@@ -111,7 +184,7 @@ class Composer::State {
   Random touch_;
   PieceMemory memory_;
   std::optional<WordSampler> sampler_;
-  std::optional<Levels> levels_;
+  std::optional<ControlLevels> levels_;
 
   BarPlan bar_;
   std::int64_t bars_ = 0;
@@ -123,11 +196,20 @@ class Composer::State {
   Recollection recalled_;      // what is still to come back in this beat
   std::optional<Word> draft_;  // the beat's next note, which lies beyond the committed steps
   ComposedStep step_;
+
+  ChordHand hand_;
+  std::optional<HeldChord> held_;
+  Parts owed_;                          // those that have yet to strike a chord that is new in this step
+  std::optional<ComposedNote> accent_;  // the latest since the last step
+  Ticks melody_resumes_{-(quarter_note * 4).count};
+  std::optional<Ticks> restart_;
 };
 
 Composer::Composer(std::uint64_t seed) : state_(std::make_unique<State>(seed)) {}
 Composer::~Composer() = default;
 
 const ComposedStep& Composer::next_step(const Steering& steering) { return state_->next_step(steering); }
+void Composer::hear(const ComposedNote& accent) { state_->hear(accent); }
+void Composer::start_again(Ticks song_position) { state_->start_again(song_position); }
 
 }  // namespace tarrean

@@ -1,28 +1,17 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/time.h"
+#include "model/compose/accent.h"
 #include "model/compose/steering.h"
-#include "model/words/part.h"
 
 namespace tarrean {
-
-/// The grid on which controls are latched and music is committed: a sixteenth note.
-inline constexpr Ticks grid_step{quarter_note.count / 4};
-
-struct ComposedNote {
-  Ticks onset;
-  Ticks duration;
-  Part part = Part::lead;
-  std::uint8_t pitch = 60;
-  std::uint8_t velocity = 64;
-};
 
 /// How a part should be played.
 struct Instrument {
@@ -37,6 +26,8 @@ struct BarStart {
   Metre metre;
   Key key;
   std::array<Instrument, part_count> instruments;
+  bool silent = false;  // between pieces, while `playing` is off
+  Ticks missed;         // how much of the bar has gone by, when a song is taken up in the middle of one
 };
 
 /// All that begins in [start, start + grid_step).
@@ -45,9 +36,11 @@ struct ComposedStep {
   std::vector<ComposedNote> notes;  // by onset; a note may last past the step
   std::optional<BarStart> bar;      // set when the step opens a bar
   std::string chord;                // the harmony in force, such as "F#m"; empty when there is none
+  AccentOffer accent;
+  std::bitset<12> damped;  // pitch classes that a held chord ends at `start`, in all parts but the drums
 };
 
-/// Composes without end, one grid step at a time. The music depends on the seed and on the steering of
+/// Composes without end, one grid step at a time. The music depends on the seed and on what it is told before
 /// each step, and on nothing else. It quantises the controls itself, with hysteresis. One thread at a time.
 class Composer {
  public:
@@ -57,6 +50,13 @@ class Composer {
   /// The next step, composed under `steering`. The first starts at tick 0 and opens a bar.
   /// The result is valid until the next call.
   const ComposedStep& next_step(const Steering& steering);
+
+  /// Tells of an accent that has been played. The melody makes way for it, and then goes on from it.
+  void hear(const ComposedNote& accent);
+
+  /// The next step begins a new piece, in the bar and at the sixteenth that `song_position` has in its metre.
+  /// Steps go on counting their ticks as before.
+  void start_again(Ticks song_position = {});
 
  private:
   class State;

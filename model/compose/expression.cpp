@@ -16,12 +16,16 @@ double accent(const Word& word, const BeatPlace& place) {
   return place.index == 0 ? 4 : place.index == place.remaining + 1 ? 2 : 0;
 }
 
+double loudness_of(double energy) {
+  return std::isnan(energy) ? 0 : 26 * (std::clamp(energy, 0.0, 1.0) - 0.5);
+}
+
 int velocity_of(const Word& word, const BeatPlace& place, const BarPlan& bar, double energy, Random& random) {
   const bool drum = word.part() == Part::drums;
   const double written = (drum ? 9 : 4) * (word[Field::velocity] - usual_velocity);
   // A melody leans into its high notes.
   const double contour = word.part() == Part::lead ? 0.4 * (word[Field::pitch] - 72) : 0;
-  const double velocity = part_velocity[word[Field::part]] + 26 * (std::clamp(energy, 0.0, 1.0) - 0.5) +
+  const double velocity = part_velocity[word[Field::part]] + loudness_of(energy) +
                           (drum ? 5 : 12) * bar.swell + accent(word, place) + written + contour +
                           random.between(-2.5, 2.5);
   return static_cast<int>(std::clamp(velocity, 20.0, 120.0));
@@ -54,11 +58,28 @@ ComposedNote perform(const Word& word, const Context& context, const BarPlan& ba
       static_cast<std::uint8_t>(velocity_of(word, context.place(), bar, energy, random))};
 }
 
+AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, double energy) {
+  constexpr int lowest = 52, highest = 94;
+  const auto fits = [&](int pitch) { return classes[pitch_class(pitch)]; };
+  float most = 0;
+  for (int pitch = lowest; pitch <= highest; ++pitch) most = std::max(most, fits(pitch) ? odds[pitch] : 0);
+  AccentOffer offer{.velocity = std::uint8_t(part_velocity[0] + 14 + loudness_of(energy))};
+  for (int pitch = lowest; most > 0 && pitch <= highest; ++pitch) {
+    if (!fits(pitch)) continue;
+    const AccentOffer::Choice choice{std::uint8_t(pitch + bar.transposition),
+                                     std::uint8_t(1 + 254 * std::sqrt(odds[pitch] / most))};
+    auto& least = *std::ranges::min_element(offer.choices, {}, &AccentOffer::Choice::odds);
+    if (choice.odds > least.odds) least = choice;
+  }
+  return offer;
+}
+
 BarStart announce(const BarPlan& bar, std::int64_t number) {
   BarStart start{number, bar.metre, {pitch_class(home_tonic(bar.minor) + bar.transposition), bar.minor}};
   for (int part = 0; part < part_count; ++part) {
     start.instruments[part] = {static_cast<std::uint8_t>(bar.style->info.programs[part]), part_pan[part]};
   }
+  start.silent = bar.silent;
   return start;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/compose/composer.h"
 #include "model/compose/form.h"
+#include "model/engine/distribution.h"
 #include "model/words/context.h"
 
 namespace tarrean {
@@ -13,6 +14,9 @@ inline constexpr Ticks one_pulse{quarter_note.count / pulses_a_quarter};
 /// the word's beat.
 ComposedNote perform(const Word& word, const Context& context, const BarPlan& bar, Ticks bar_start,
                      double energy, Random& random);
+
+/// The notes of `classes` around the likeliest of them, in the bar's key and a little louder than the melody.
+AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, double energy);
 
 BarStart announce(const BarPlan& bar, std::int64_t number);
 

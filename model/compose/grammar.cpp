@@ -21,6 +21,18 @@ Allowed between(int first, int last) {
   return first < last ? Allowed().set() >> (largest_field - (last - first)) << first : Allowed();
 }
 
+int within_range(int pitch, Part part) {
+  while (pitch < lowest_pitch(part)) pitch += 12;
+  while (pitch > highest_pitch(part)) pitch -= 12;
+  return pitch;
+}
+
+Allowed of_classes(std::bitset<12> classes) {
+  Allowed pitches;
+  for (int octave = 0; octave < largest_field; octave += 12) pitches |= Allowed(classes.to_ulong()) << octave;
+  return pitches;
+}
+
 Allowed parts(const Context& context, int position, Parts parts) {
   const Allowed playing(parts.to_ulong());
   if (!sounds_with_last(context, position)) return playing;

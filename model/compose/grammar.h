@@ -18,6 +18,12 @@ Allowed parts(const Context& context, int position, Parts parts);
 /// `word` has its position and part.
 Allowed pitches(const Context& context, const Word& word);
 
+/// The pitch, moved by octaves if the part cannot play it.
+int within_range(int pitch, Part part);
+
+/// The pitches of these classes.
+Allowed of_classes(std::bitset<12> classes);
+
 /// [first, last)
 Allowed between(int first, int last);
 

@@ -3,9 +3,18 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "model/measure/harmony.h"
+#include "model/words/chord.h"
+
 namespace tarrean {
 
-void PieceMemory::begin_beat(const BarPlan& bar, const BeatPlace& place, const Levels& levels, int chord) {
+void Recollection::leave_out(Part part) {
+  parts.reset(static_cast<int>(part));
+  std::erase_if(notes, [&](const Word& note) { return note.part() == part; });
+}
+
+void PieceMemory::begin_beat(const BarPlan& bar, const BeatPlace& place, const ControlLevels& levels,
+                             int chord) {
   bars_.resize(bar.index + 1);
   bars_.back().resize(place.index);
   bars_.back().push_back({levels, chord});
@@ -13,7 +22,8 @@ void PieceMemory::begin_beat(const BarPlan& bar, const BeatPlace& place, const L
 
 void PieceMemory::add_note(const Word& word) { bars_.back().back().notes.push_back(word); }
 
-Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place, const Levels& levels) const {
+Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place,
+                                 const ControlLevels& levels) const {
   Recollection recalled;
   const auto bring_back = [&](const Beat& beat, Part part) {
     recalled.parts.set(static_cast<int>(part));
@@ -21,18 +31,27 @@ Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place, con
       if (note.part() == part) recalled.notes.push_back(note);
     }
   };
-  const auto near = [&](const Beat& beat, int Levels::*level, int reach) {
+  const auto near = [&](const Beat& beat, int ControlLevels::*level, int reach) {
     return std::abs(beat.levels.*level - levels.*level) <= reach;
   };
   if (bar.recalls) {
     const Beat& beat = bars_[*bar.recalls][place.index];
     recalled.chord = beat.chord;
-    if (bar.recall >= Recall::melody && near(beat, &Levels::energy, 3) &&
-        near(beat, &Levels::pitch_register, 2) && near(beat, &Levels::temperature_tenths, 5)) {
+    if (bar.recall >= Recall::melody && beat.has_melody && near(beat, &ControlLevels::energy, 3) &&
+        near(beat, &ControlLevels::pitch_register, 2) && near(beat, &ControlLevels::temperature_tenths, 5)) {
       bring_back(beat, Part::lead);
     }
     if (bar.recall == Recall::accompaniment && beat.levels == levels) {
       for (const Part part : {Part::bass, Part::chords}) bring_back(beat, part);
+    }
+  }
+  if (bar.theme) {
+    const GridBar& given = bar.theme->bars[bar.theme_bar];
+    const int onset = given.onset + place.onset;
+    if (given.chords[place.index] != no_chord) recalled.chord = given.chords[place.index];
+    recalled.parts.set(static_cast<int>(Part::lead));
+    for (const GridNote& note : notes_between(bar.theme->notes, onset, onset + place.length)) {
+      if (note.part == Part::lead) recalled.notes.push_back(make_note_word(note, onset));
     }
   }
   // A drummer keeps a two-bar pattern going, and breaks out of it at the end of every other phrase.
@@ -41,7 +60,7 @@ Recollection PieceMemory::recall(const BarPlan& bar, const BeatPlace& place, con
     const Beat& beat = bars_[bar.index - 2][place.index];
     const bool drummed =
         std::ranges::any_of(beat.notes, [](const Word& note) { return note.part() == Part::drums; });
-    if (drummed && near(beat, &Levels::energy, 1)) bring_back(beat, Part::drums);
+    if (drummed && near(beat, &ControlLevels::energy, 1)) bring_back(beat, Part::drums);
   }
   std::ranges::stable_sort(recalled.notes, {}, [](const Word& note) { return note[Field::position]; });
   return recalled;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 namespace tarrean {
 
 class Style;
+struct Theme;
 
 /// A shipped style (`calm`, `piano`, `band`) or the path of a model. Styles of one file share its weights.
 /// Reads and quantises, so call it away from the timing threads. Throws UserError.
@@ -44,6 +46,8 @@ struct Steering {
   std::optional<Key> key;      // unset: the composer chooses, and moves between sections
   std::optional<Metre> metre;  // unset: one that suits the style
   bool playing = true;
+  std::bitset<128> held_keys;          // three or more set the harmony
+  std::shared_ptr<const Theme> theme;  // another one begins a new piece
 };
 
 }  // namespace tarrean

@@ -34,12 +34,27 @@ auto turn_of(const Word& word) { return std::tuple(word[Field::position], word[F
 
 }  // namespace
 
+Allowed NoteRequest::pitches_for(const Word& word) const {
+  if (word.part() == Part::drums) return Allowed().set();
+  if (word.part() != Part::lead) return grammar::of_classes(held_classes);
+  return grammar::of_classes(word[Field::position] == 0 ? melody_classes & held_classes : melody_classes);
+}
+
 WordSampler::WordSampler(std::shared_ptr<const EngineWeights> weights, std::uint64_t seed)
     : weights_(std::move(weights)), decoder_(*weights_), seed_(seed) {}
 
 void WordSampler::set_conditions(const Conditions& conditions) {
   if (conditions == conditions_) return;
   conditions_ = conditions;
+  take_back();
+}
+
+void WordSampler::change_chord(int chord) {
+  context_.change_chord(chord);
+  take_back();
+}
+
+void WordSampler::take_back() {
   if (stepped_) decoder_.cut_back(1);
   stepped_ = false;
 }
@@ -106,9 +121,7 @@ Word WordSampler::finish_note(Word word, const NoteRequest& request, Random& ran
   Allowed allowed = grammar::pitches(context_, word);
   Distribution pitches = read(Field::pitch, Field::part, word, setting);
   odds_.adjust(word, context_, pitches);
-  for (int pitch = 0; word.part() == Part::lead && pitch < largest_field; ++pitch) {
-    if (!request.melody_classes[pitch_class(pitch)]) allowed.reset(pitch);
-  }
+  if (const Allowed asked = allowed & request.pitches_for(word); asked.any()) allowed = asked;
   word[Field::pitch] = pitches.draw(allowed, top_p(Field::pitch), random.uniform());
   draw(Field::duration, Field::pitch, word, setting, grammar::between(0, size_of(Field::duration)), random);
   draw(Field::velocity, Field::duration, word, setting, grammar::between(0, velocity_levels), random);
@@ -121,7 +134,8 @@ std::optional<Word> WordSampler::draw_note(const NoteRequest& request) {
   // Whatever the network proposes, a note that is given or due comes when its turn is reached.
   std::optional<Word> fixed = request.given;
   if (request.due.any()) {
-    const Word due = make_note_word({.part = Part(std::countr_zero(request.due.to_ulong()))}, 0);
+    const Word due = make_note_word(
+        {.onset = request.earliest, .part = Part(std::countr_zero(request.due.to_ulong()))}, 0);
     if (!fixed || turn_of(due) < turn_of(*fixed)) fixed = due;
   }
   // The network may propose any part. Masking one would hand its notes to the others, so a proposal for a
@@ -133,12 +147,25 @@ std::optional<Word> WordSampler::draw_note(const NoteRequest& request) {
     if (request.parts[(*word)[Field::part]]) return finish_note(*word, request, random);
   }
   if (fixed == request.given) return fixed;
+  force_entry(*fixed);
+  return finish_note(*fixed, request, random);
+}
+
+void WordSampler::force_entry(const Word& word) {
   const Setting setting{context_.place(), conditions_};
   decoder_.begin_word();
   read(Field::type, Field::type, {}, setting);
-  read(Field::position, Field::type, *fixed, setting);
-  read(Field::part, Field::position, *fixed, setting);
-  return finish_note(*fixed, request, random);
+  read(Field::position, Field::type, word, setting);
+  read(Field::part, Field::position, word, setting);
+}
+
+Distribution WordSampler::melody_odds(int position) {
+  catch_up();
+  const Word word = make_note_word({.onset = position}, 0);
+  force_entry(word);
+  Distribution pitches = read(Field::pitch, Field::part, word, {context_.place(), conditions_});
+  odds_.adjust(word, context_, pitches);
+  return pitches;
 }
 
 }  // namespace tarrean

@@ -14,10 +14,14 @@ namespace tarrean {
 struct NoteRequest {
   int earliest = 0;  // position in the beat
   Parts parts;       // those that the network composes
-  Parts due;         // those of them that must strike on the beat, and have not yet
+  Parts due;         // those of them that must strike at `earliest`, and have not yet
   bool must_play = false;
   std::optional<Word> given;  // the next note of a part that is being recalled; it comes in its turn
   std::bitset<12> melody_classes = 0xfff;  // where a cadence lets the melody land
+  std::bitset<12> held_classes = 0xfff;    // of a player's chord; only the melody may leave it, between beats
+
+  /// `word` has its position and part.
+  Allowed pitches_for(const Word& word) const;
 };
 
 /// Draws words from the network, field by field. It reads one word ahead of what it has been told was played.
@@ -39,6 +43,12 @@ class WordSampler {
   /// Nothing when the beat has no more notes.
   std::optional<Word> draw_note(const NoteRequest& request);
 
+  /// The odds of the melody's pitch, were it to play at this position of the beat.
+  Distribution melody_odds(int position);
+
+  /// For a change of harmony within a beat.
+  void change_chord(int chord);
+
   /// Makes a word part of the music. `place` is that of its beat.
   void play(const Word& word, const BeatPlace& place);
 
@@ -54,6 +64,9 @@ class WordSampler {
   /// The fields after the part.
   Word finish_note(Word word, const NoteRequest& request, Random& random);
   void catch_up();
+  void take_back();
+  /// Reads the fields up to the part as they are given.
+  void force_entry(const Word& word);
 
   std::shared_ptr<const EngineWeights> weights_;
   Decoder decoder_;

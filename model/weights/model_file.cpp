@@ -4,15 +4,13 @@
 #include <boost/json.hpp>
 #include <filesystem>
 
-#include "base/embedded_file.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "base/user_error.h"
 #include "model/compose/steering.h"
+#include "model/weights/shipped_files.h"
 
 namespace tarrean {
-
-std::span<const EmbeddedFile> shipped_model_files();
 
 namespace {
 
@@ -134,8 +132,7 @@ StyleSource find_style(const std::string& name_or_path) {
 
 ModelFile read_model(const std::string& file) {
   if (!file.empty()) return decode_model(read_file(file, most_tensor_file_bytes), file);
-  if (shipped_model_files().empty()) throw UserError("this build holds no styles: give the path of a model");
-  return decode_model(shipped_model_files().front().bytes, shipped_model_files().front().name);
+  return decode_model(shipped_weights("shipped.safetensors"), "shipped.safetensors");
 }
 
 const StyleInfo& style_named(const std::vector<StyleInfo>& styles, std::string_view name) {

@@ -7,8 +7,16 @@ namespace tarrean {
 std::bitset<12> tones_of(int chord) {
   if (chord == no_chord) return {};
   constexpr std::array<unsigned, 4> shapes{0b000010010001, 0b000010001001, 0b000001001001, 0b010010010001};
-  const unsigned shape = shapes[static_cast<int>(quality_of(chord))] << root_of(chord);
-  return shape | shape >> 12;
+  return transposed_classes(shapes[static_cast<int>(quality_of(chord))], root_of(chord));
+}
+
+std::bitset<12> transposed_classes(std::bitset<12> classes, int semitones) {
+  return classes << pitch_class(semitones) | classes >> (12 - pitch_class(semitones));
+}
+
+std::bitset<12> scale_under(int chord, bool minor) {
+  const bool dominant = minor && is_dominant(chord, minor);
+  return std::bitset<12>(0b101010110101).set(7, !dominant).set(8, dominant || (minor && chord == no_chord));
 }
 
 std::string_view pitch_class_name(int pitch) {

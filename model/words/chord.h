@@ -26,6 +26,9 @@ constexpr int transposed_chord(int chord, int semitones) {
   return chord == no_chord ? no_chord : make_chord(root_of(chord) + semitones, quality_of(chord));
 }
 
+/// The same interval, from a fourth down to a tritone up.
+constexpr int nearest_transposition(int semitones) { return pitch_class(semitones + 5) - 5; }
+
 constexpr int home_tonic(bool minor) { return minor ? 9 : 0; }
 constexpr int tonic_chord(bool minor) {
   return make_chord(home_tonic(minor), minor ? Quality::minor : Quality::major);
@@ -37,6 +40,12 @@ constexpr bool is_dominant(int chord, bool minor) {
 
 /// The chord's pitch classes.
 std::bitset<12> tones_of(int chord);
+
+std::bitset<12> transposed_classes(std::bitset<12> classes, int semitones);
+
+/// The white keys. In the minor, G sharp takes the place of G under the dominant, and joins it under no
+/// chord.
+std::bitset<12> scale_under(int chord, bool minor);
 
 std::string_view pitch_class_name(int pitch);
 

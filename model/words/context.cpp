@@ -78,6 +78,11 @@ void Context::add(const Word& word, const Setting& setting) {
   class_end = std::max(class_end, end);
 }
 
+void Context::change_chord(int chord) {
+  chord_ = chord;
+  for (int i = 0; i < 12; ++i) class_ends_[i] *= tones_of(chord)[i];
+}
+
 int Context::time_left(Part part) const {
   const int left = voices_[static_cast<int>(part)].end - position();
   return static_cast<int>(std::ranges::lower_bound(time_left_bounds, left) - time_left_bounds.begin());

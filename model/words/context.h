@@ -24,6 +24,9 @@ class Context {
  public:
   void add(const Word& word, const Setting& setting);
 
+  /// For a change of harmony within a beat, which only a player makes. Notes outside the new chord stop.
+  void change_chord(int chord);
+
   /// The network's input for predicting the next word.
   Features features(const Conditions& conditions) const;
 

@@ -25,6 +25,12 @@ BarShape BarShape::of(Metre metre) {
   return {sixteenths * pulses_a_sixteenth, metre.unit == 8 && metre.count % 3 == 0};
 }
 
+Metre metre_for(BarShape shape) {
+  if (!shape.compound && shape.length % pulses_a_quarter == 0) return {shape.length / pulses_a_quarter, 4};
+  if (shape.length % (pulses_a_quarter / 2) == 0) return {shape.length / (pulses_a_quarter / 2), 8};
+  return {std::min(32, shape.length / pulses_a_sixteenth), 16};
+}
+
 BeatPlace BarShape::beat(int index) const {
   const int onset = index * beat_length();
   return {onset, std::min(beat_length(), length - onset), index, beats() - 1 - index};

@@ -67,6 +67,9 @@ struct BarShape {
   BeatPlace beat(int index) const;
 };
 
+/// A time signature that has this shape.
+Metre metre_for(BarShape shape);
+
 /// All that is given, not composed, about a beat.
 struct Setting {
   BeatPlace place;

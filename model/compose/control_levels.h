@@ -8,7 +8,7 @@
 namespace tarrean {
 
 /// The controls as the network is told them.
-struct Levels {
+struct ControlLevels {
   int energy = 0;
   int mood = 0;
   int pitch_register = 0;
@@ -17,11 +17,12 @@ struct Levels {
   int temperature_tenths = 0;
   bool dark = false;  // whether `mood` asks for a minor key
 
-  bool operator==(const Levels&) const = default;
+  bool operator==(const ControlLevels&) const = default;
 };
 
 /// Quantises the controls into the style's ranges. A control that hovers near a boundary keeps its `held`
 /// level.
-Levels latch_levels(const Steering& steering, const StyleInfo& style, const std::optional<Levels>& held);
+ControlLevels latch_levels(const Steering& steering, const StyleInfo& style,
+                           const std::optional<ControlLevels>& held);
 
 }  // namespace tarrean
