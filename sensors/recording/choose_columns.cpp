@@ -118,10 +118,14 @@ Columns choose_columns(const TableHead& head, Kind kind, std::span<const std::st
     return {time, channels};
   }
 
+  // Taps need only their times.
+  if (kind == Kind::onset && (time || head.names.size() == 1)) return {time.value_or(0), {}};
   channels = other_columns(head, time);
   if (kind == Kind::rr && time && channels.empty()) return {time, {}};
   const bool of_another_kind = std::ranges::any_of(channels, [&](std::size_t place) {
-    return kind != Kind::value && head.names[place].kind().value_or(kind) != kind;
+    const Kind named = head.names[place].kind().value_or(kind);
+    return kind != Kind::value && named != kind &&
+           named != Kind::onset;  // a breathing belt gives a force too
   });
   const bool unnamed_axes =
       kind == Kind::accel && std::ranges::none_of(channels, [&](std::size_t place) {

@@ -1,5 +1,7 @@
 #include "sensors/recording/read_recording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -32,6 +34,13 @@ std::string_view as_text(std::string_view bytes) {
 /// Whether RecordingWriter wrote it.
 bool is_ours(const TableHead& head) {
   return std::ranges::equal(head.names, recording_columns, {}, &ColumnName::text);
+}
+
+/// A power cut can leave a recording of ours with half a row, which would read as a wrong number, or with
+/// zeros.
+std::string_view without_torn_end(std::string_view bytes) {
+  if (!bytes.starts_with(fmt::format("{}\n", fmt::join(recording_columns, ",")))) return bytes;
+  return bytes.substr(0, bytes.rfind('\n', bytes.find('\0')) + 1);
 }
 
 /// Turns the rows of a table into samples.
@@ -71,7 +80,7 @@ class TableReader {
     } else {
       time_by_rate(samples_, *rate_, places_);
     }
-    if (columns_.channels.empty()) measure_intervals();
+    if (columns_.channels.empty()) kind_ == Kind::rr ? measure_intervals() : strike_evenly();
     return std::move(samples_);
   }
 
@@ -161,6 +170,11 @@ class TableReader {
     samples_.erase(samples_.begin());
   }
 
+  /// From the times of taps alone.
+  void strike_evenly() {
+    for (Sample& sample : samples_) sample = {sample.time, {1}};
+  }
+
   CsvRows rows_;
   const TableHead& head_;
   Kind kind_;
@@ -177,7 +191,7 @@ class TableReader {
 }  // namespace
 
 std::vector<Sample> parse_recording(std::string_view text, Kind kind, const RecordingOptions& options) {
-  text = as_text(text);
+  text = as_text(without_torn_end(text));
   TableHead head = read_table_head(text);
   if (is_emotibit_log(head)) return read_emotibit_log(text, kind, options.columns);
   read_app_header(text, head);

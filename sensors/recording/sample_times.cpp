@@ -55,12 +55,13 @@ double longest_step(Kind kind) {
       return 30;
     case Kind::heart_rate:
     case Kind::value:
+    case Kind::onset:
       break;
   }
   return INFINITY;
 }
 
-bool is_waveform(Kind kind) { return kind != Kind::heart_rate && kind != Kind::rr && kind != Kind::value; }
+bool is_waveform(Kind kind) { return kind != Kind::rr && std::isfinite(longest_step(kind)); }
 
 /// The unit that makes the times dates of this century: since 1970, or a spreadsheet's days since 1900.
 std::optional<double> unit_of_dates(long double first, double step, Kind kind) {
@@ -78,7 +79,7 @@ std::optional<double> unit_of_steps(double step, Kind kind) {
   // Whole steps of 1 under a waveform may be seconds, milliseconds or row numbers.
   if (step == 1 && is_waveform(kind)) return std::nullopt;
   // No strap sends a rate as seldom as every 100 s, but many do every 100 to 5000 ms.
-  const double longest = kind == Kind::heart_rate ? 99 : longest_step(kind);
+  const double longest = kind == Kind::heart_rate ? 99 : kind == Kind::onset ? 30 : longest_step(kind);
   for (const double unit : decimal_units) {
     if (step * unit <= longest) return unit;
   }

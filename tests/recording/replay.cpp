@@ -64,3 +64,9 @@ TEST_CASE("a file that cannot be used is named") {
   CHECK_THROWS_WITH_AS(read_recording(folder.write("a.csv", "t,ecg\n0,x\n"), Kind::ecg),
                        doctest::Contains("a.csv: line 2"), UserError);
 }
+
+TEST_CASE("a take that a power cut tore loses only its last row") {
+  const std::string whole = "t,channel1,channel2,channel3,channel4,channel5\n1,72\n";
+  CHECK(listing(whole + "2,7", Kind::heart_rate) == "1:72");
+  CHECK(listing(whole + "2,7" + std::string(9, '\0') + "4\n", Kind::heart_rate) == "1:72");
+}

@@ -117,3 +117,10 @@ TEST_CASE("a fault is refused with its line") {
   CHECK(read("PK\3\4") == Contains("ZIP"));
   CHECK(read(std::string("\xFF\xFEt\0,\0", 6)) == Contains("UTF-16"));
 }
+
+TEST_CASE("taps need only their times") {
+  CHECK(listing("0.5\n1.25\n", Kind::onset) == "0.5:1 1.25:1");
+  CHECK(listing("t,panel\n0.5,3\n1,0\n", Kind::onset) == "0.5:1 1:1");
+  CHECK(listing("time,Velocity\n500,90\n1000,0\n", Kind::onset) == "0.5:90 1:0");
+  CHECK(listing("t,Force (N)\n0,4\n0.1,5\n", Kind::breath) == "0:4 0.1:5");
+}
