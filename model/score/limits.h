@@ -16,13 +16,15 @@ inline constexpr std::size_t most_score_parts = 1024;
 class Allowance {
  public:
   void spend(std::size_t items) {
-    if (items > left_) throw UserError("more than the limit of {} notes, bars and marks; split it", most);
+    overdrawn_ |= items > left_;
+    if (overdrawn_) throw UserError("more than the limit of {} notes, bars and marks; split it", most);
     left_ -= items;
   }
 
  private:
   static constexpr std::size_t most = 2'000'000;
   std::size_t left_ = most;
+  bool overdrawn_ = false;  // so that passing over one broken tune cannot pass over the limit
 };
 
 inline double checked_quarters(double quarters) {

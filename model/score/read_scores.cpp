@@ -97,7 +97,12 @@ std::vector<Score> parse_scores(std::string_view bytes, const std::filesystem::p
 }
 
 std::vector<Score> read_scores(const std::filesystem::path& path) {
-  return parse_scores(read_file(path, most_score_bytes), path);
+  std::vector<Score> scores = parse_scores(read_file(path, most_score_bytes), path);
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (!scores[i].fault.empty())
+      fmt::print(stderr, "skipped tune {} of {}: {}\n", i + 1, path.string(), scores[i].fault);
+  }
+  return scores;
 }
 
 }  // namespace tarrean

@@ -45,6 +45,7 @@ struct Score {
   bool bars_written = true;   // false for MIDI, whose bars are counted from tick 0 and may hide a pickup
   std::vector<Tempo> tempos;  // empty where the file gives none
   std::vector<ChordSymbol> chords;
+  std::string fault;  // why one tune of a book could not be read; it is then empty, and keeps its place
 };
 
 }  // namespace tarrean

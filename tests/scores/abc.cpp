@@ -105,6 +105,16 @@ TEST_CASE("ABC as people save it") {
   CHECK(listed(book, notes_of) == "66@0+2 65@0+1 65@0+2");
 }
 
+TEST_CASE("a broken tune spoils only itself, and the others keep their numbers") {
+  const auto book =
+      parse_scores("X:1\nK:C\nC|\nD/0|\nE|\n\nX:2\nK:C\nD\n\nX:3\nE|\n\nX:4\nK:Q\nC|\nX:5\nK:C\nF", "a.abc");
+  CHECK(listed(book, pitches_of) == "62   65");
+  CHECK(listed(book, [](auto& tune) { return "[" + tune.fault.substr(0, 8) + "]"; }) ==
+        "[line 4: ] [] [line 11:] [line 15:] []");
+  check_refused("L:1/0\n\nX:1\nK:C\nC", "a.abc", "line 1");
+  check_refused("X:1\nK:C\nC\nX:2\nP:(((A99)99)99)99\nK:C\nP:A\nC", "a.abc", "limit");
+}
+
 TEST_CASE("broken and oversized ABC") {
   check_refused("shopping list", "a.abc", "no tune");
   check_refused("X:1\nCDE|", "a.abc", "no K: field");
