@@ -64,23 +64,12 @@ Selection select(const std::vector<Piece>& pieces, const Recipe& recipe, const R
 
 }  // namespace
 
-std::size_t Selection::word_count(Split split) const {
-  std::size_t count = 0;
-  for (const Passage& passage : passages[split]) count += passage.word_count();
-  return count;
-}
-
-std::size_t Corpus::word_count(Split split) const {
-  std::size_t count = 0;
-  for (const Selection& selection : selections) count += selection.word_count(split);
-  return count;
-}
-
 Corpus build_corpus(const Recipe& recipe) {
   std::vector<std::filesystem::path> folders;
   for (const Recipe::Set& set : recipe.sets) folders.push_back(set.folder);
   const std::vector<Piece> pieces = read_library(folders);
-  Corpus corpus;
+  Corpus corpus{.recipe = recipe.text};
+  for (const Recipe::Set& set : recipe.sets) corpus.sets.push_back(set.credit);
   double shares = 0;
   for (const Recipe::Style& style : recipe.styles) {
     const double before = shares;

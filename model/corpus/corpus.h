@@ -16,14 +16,24 @@ struct Selection {
   double share = 0;  // of the words trained on; all shares sum to 1
   std::array<std::vector<Passage>, split_count> passages;
 
-  std::size_t word_count(Split split) const;
+  std::size_t word_count(Split split) const {
+    std::size_t count = 0;
+    for (const Passage& passage : passages[split]) count += passage.word_count();
+    return count;
+  }
 };
 
 struct Corpus {
   std::vector<Selection> selections;
   std::vector<StyleInfo> styles;
+  std::vector<TrainingSet> sets;
+  std::string recipe;  // its text, if there was one
 
-  std::size_t word_count(Split split) const;
+  std::size_t word_count(Split split) const {
+    std::size_t count = 0;
+    for (const Selection& selection : selections) count += selection.word_count(split);
+    return count;
+  }
 };
 
 /// Reads, analyses and selects. Throws UserError when a style is left with no music.

@@ -8,8 +8,9 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(training STATIC ${sources})
 target_link_libraries(training PUBLIC model
   PRIVATE ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
+# Nothing there is worth optimising, and CLI11 then compiles in half the time.
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(tarrean-train main.cpp)
-# Nothing here is worth optimising, and CLI11 then compiles in half the time.
-target_compile_options(tarrean-train PRIVATE -O0)
-target_link_libraries(tarrean-train PRIVATE training)
+# Commands add themselves, so nothing else refers to their files.
+target_link_libraries(tarrean-train PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,training>")

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view checkpoint_format = "Tarrean checkpoint";
 constexpr int checkpoint_version = 1;
-constexpr std::string_view optimiser_prefix = "optimiser.";
+constexpr std::string_view optimiser_prefix = "optimiser.", best_prefix = "best.";
 
 }  // namespace
 
@@ -17,10 +17,14 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
   TensorFile file{{{"job", checkpoint.job},
                    {"steps", fmt::format("{}", checkpoint.progress.steps)},
                    {"seconds", fmt::format("{}", checkpoint.progress.seconds)},
+                   {"cpu_seconds", fmt::format("{}", checkpoint.progress.cpu_seconds)},
+                   {"stepping_seconds", fmt::format("{}", checkpoint.progress.stepping_seconds)},
                    {"best_bits", fmt::format("{}", checkpoint.progress.best_bits)}},
                   checkpoint.weights};
   for (const auto& [name, tensor] : checkpoint.optimiser_state)
     file.tensors[std::string(optimiser_prefix) + name] = tensor;
+  for (const auto& [name, tensor] : checkpoint.best_weights)
+    file.tensors[std::string(best_prefix) + name] = tensor;
   write_file(path, encode_tensor_file(file, checkpoint_format, checkpoint_version, Precision::single));
 }
 
@@ -33,10 +37,14 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     return *value;
   };
   Checkpoint checkpoint{file.metadata["job"],
-                        {std::int64_t(number("steps")), number("seconds"), number("best_bits")}};
+                        {std::int64_t(number("steps")), number("seconds"), number("best_bits"),
+                         parse_number(file.metadata["cpu_seconds"]).value_or(0),
+                         parse_number(file.metadata["stepping_seconds"]).value_or(0)}};
   for (auto& [name, tensor] : file.tensors) {
     if (name.starts_with(optimiser_prefix)) {
       checkpoint.optimiser_state[name.substr(optimiser_prefix.size())] = std::move(tensor);
+    } else if (name.starts_with(best_prefix)) {
+      checkpoint.best_weights[name.substr(best_prefix.size())] = std::move(tensor);
     } else {
       checkpoint.weights[name] = std::move(tensor);
     }

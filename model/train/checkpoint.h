@@ -4,22 +4,25 @@
 #include <filesystem>
 #include <limits>
 
-#include "model/weights/network_layout.h"
+#include "model/weights/tensor_file.h"
 
 namespace tarrean {
 
 struct Progress {
   std::int64_t steps = 0;
   double seconds = 0;
-  double best_bits = std::numeric_limits<double>::max();  // held out, a note
+  double best_bits = std::numeric_limits<double>::max();  // held out
+  double cpu_seconds = 0;
+  double stepping_seconds = 0;  // processor time in the updates alone
 };
 
 /// All that a run needs to go on after a kill.
 struct Checkpoint {
-  std::string job;  // describes the music and the network, so that another job is not resumed by mistake
+  std::string job;  // describes the data and the network, so that another job is not resumed by mistake
   Progress progress;
   Tensors weights;
   Tensors optimiser_state;
+  Tensors best_weights;
 };
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);

@@ -1,16 +1,15 @@
 #include "model/train/optimiser.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/stack.h>
 
 #include <cmath>
 
 #include "base/parallel.h"
+#include "model/train/backend.h"
 
 namespace tarrean {
 namespace {
-
-constexpr double muon_rate = 0.012, adam_rate = 0.004, table_rate = 0.012;
-constexpr double weight_decay = 0.02;
 
 /// Brings every singular value near 1, by Newton-Schulz iteration.
 at::Tensor orthogonalised(const at::Tensor& matrix) {
@@ -23,15 +22,16 @@ at::Tensor orthogonalised(const at::Tensor& matrix) {
   return x;
 }
 
-void muon(at::Tensor& matrix, const at::Tensor& gradient, at::Tensor& momentum, double rate) {
+void muon_step(at::Tensor& matrix, const at::Tensor& gradient, at::Tensor& momentum, double rate,
+               double weight_decay) {
   momentum.lerp_(gradient, 0.07);
   const double tallness = std::max(1.0, double(matrix.size(0)) / double(matrix.size(1)));
   matrix.mul_(1 - rate * weight_decay)
       .add_(orthogonalised(gradient.lerp(momentum, 0.93)), -rate * std::sqrt(tallness));
 }
 
-void adam(at::Tensor& values, const at::Tensor& gradient, at::Tensor& mean, at::Tensor& square, double step,
-          double rate) {
+void adam_step(at::Tensor& values, const at::Tensor& gradient, at::Tensor& mean, at::Tensor& square,
+               double step, double rate, double weight_decay) {
   constexpr double keep_mean = 0.9, keep_square = 0.99;
   mean.lerp_(gradient, 1 - keep_mean);
   square.mul_(keep_square).addcmul_(gradient, gradient, 1 - keep_square);
@@ -42,29 +42,34 @@ void adam(at::Tensor& values, const at::Tensor& gradient, at::Tensor& mean, at::
 
 }  // namespace
 
-void update_parameters(Parameters& parameters, const Parameters& gradients, Parameters& state,
-                       std::int64_t step, double pace, int threads) {
+void Optimiser::update(Parameters& parameters, const Parameters& gradients, Parameters& state,
+                       std::int64_t step, double pace, int threads) const {
   const auto uses_muon = [&](const std::string& name) {
-    return parameters.at(name).dim() == 2 && !name.starts_with("heads.") && !name.ends_with(".table");
+    return muon_rate > 0 && parameters.at(name).dim() == 2 && !name.starts_with("heads.") &&
+           !name.ends_with(".table");
   };
-  double squares = 0;
+  std::vector<at::Tensor> norms;
   std::vector<std::string> names;
   for (const auto& [name, gradient] : gradients) {
-    squares += gradient.flatten().dot(gradient.flatten()).item<double>();
+    norms.push_back(gradient.flatten().dot(gradient.flatten()));
     names.push_back(name);
     if (state.contains("mean." + name)) continue;
     state["mean." + name] = gradient.new_zeros(gradient.sizes());
     if (!uses_muon(name)) state["square." + name] = gradient.new_zeros(gradient.sizes());
   }
+  if (norms.empty()) return;
+  const auto squares = at::stack(norms).sum().item<double>();
   if (!std::isfinite(squares)) return;
-  const double clip = std::min(1.0, 1 / std::sqrt(squares));
+  const double scale = std::min(1.0, clip / std::sqrt(squares));
   for_each_in_parallel(names.size(), threads, [&](std::size_t i, int) {
+    prepare_torch();
     const std::string& name = names[i];
-    const at::Tensor gradient = gradients.at(name) * clip;
+    const at::Tensor gradient = gradients.at(name) * scale;
     if (uses_muon(name))
-      return muon(parameters.at(name), gradient, state.at("mean." + name), pace * muon_rate);
-    adam(parameters.at(name), gradient, state.at("mean." + name), state.at("square." + name), double(step),
-         pace * (name.ends_with(".table") ? table_rate : adam_rate));
+      return muon_step(parameters.at(name), gradient, state.at("mean." + name), pace * muon_rate,
+                       weight_decay);
+    adam_step(parameters.at(name), gradient, state.at("mean." + name), state.at("square." + name),
+              double(step), pace * (name.ends_with(".table") ? table_rate : adam_rate), weight_decay);
   });
 }
 

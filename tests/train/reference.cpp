@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "model/compose/word_sampler.h"
-#include "model/train/learner.h"
+#include "model/train/style_training.h"
 #include "model/weights/model_file.h"
 
 using namespace tarrean;
@@ -46,10 +46,9 @@ TEST_CASE(
     "the engine agrees with LibTorch on the shipped weights, past the ring's wrap and after cut-backs") {
   const ModelFile model = read_model("");
   const auto weights = std::make_shared<const EngineWeights>(model.sizes, model.weights);
-  const Learner learner(model.sizes, model.weights, {}, 1);
   for (const StyleInfo& style : model.styles) {
     const std::vector<Example> examples = own_music(weights, style.slot, 3 * std::size_t(model.sizes.window));
-    const std::array<Tensor, field_count> reference = learner.logits(examples);
+    const std::array<Tensor, field_count> reference = reference_logits(model.sizes, model.weights, examples);
     Decoder decoder(*weights);
     Random random(1);
     std::array<double, field_count> nats{};

@@ -5,10 +5,9 @@
 
 #include "base/user_error.h"
 #include "model/corpus/example_stream.h"
+#include "model/corpus/packed_corpus.h"
 #include "model/quality/take.h"
-#include "model/train/checkpoint.h"
-#include "model/train/learner.h"
-#include "model/train/training_run.h"
+#include "model/train/style_training.h"
 #include "tests/support/abc_tune.h"
 #include "tests/support/scratch_folder.h"
 
@@ -26,7 +25,7 @@ struct Job {
   double held_out_bits(const Tensors& weights) const {
     std::vector<Example> examples;
     ExampleStream(corpus, validation, 1).append(256, examples);
-    return Learner(sizes, weights, {}, 1).assess(examples).bits_a_note();
+    return reference_loss(sizes, weights, examples).mean_bits();
   }
 
   NetworkSizes sizes{1, 32, 1, 32};
@@ -39,9 +38,9 @@ struct Job {
 }  // namespace
 
 TEST_CASE_FIXTURE(Job, "training learns a folder's manner, and the model plays in it") {
-  run_training(model, corpus, plan);
+  train_style(model, corpus, plan);
   CHECK(held_out_bits(read_model(plan.output).weights) < 0.3 * held_out_bits(model.weights));
-  CHECK_FALSE(std::filesystem::exists(checkpoint_path(plan.output)));
+  CHECK_FALSE(std::filesystem::exists(plan.checkpoint_path()));
   const Take take = take_bars(at_rest(load_style(plan.output)), 1, 16);
   CHECK(take.length == 16 * 3 * pulses_a_quarter);
   CHECK(measure(take).in_scale > 0.95);
@@ -51,11 +50,39 @@ TEST_CASE_FIXTURE(Job, "training learns a folder's manner, and the model plays i
 TEST_CASE_FIXTURE(Job, "training goes on from its own checkpoint, and refuses another job's") {
   const Tensors reached = initial_weights(sizes, 2);
   const std::string job = describe_job(model, corpus);
-  write_checkpoint(checkpoint_path(plan.output), {"another job", {}, reached});
-  CHECK_THROWS_WITH_AS(run_training(model, corpus, plan), doctest::Contains("another job"), UserError);
+  write_checkpoint(plan.checkpoint_path(), {"another job", {}, reached});
+  CHECK_THROWS_WITH_AS(train_style(model, corpus, plan), doctest::Contains("another job"), UserError);
 
-  write_checkpoint(checkpoint_path(plan.output), {job, {.steps = 9, .seconds = plan.seconds}, reached});
-  run_training(model, corpus, plan);
+  write_checkpoint(plan.checkpoint_path(), {job, {.steps = 9, .seconds = plan.seconds}, reached});
+  train_style(model, corpus, plan);
   model.weights = reached;
   CHECK(read_model(plan.output).weights == decode_model(encode_model(model), "").weights);
+}
+
+TEST_CASE_FIXTURE(Job, "a packed corpus teaches exactly what its folder does") {
+  const TrainingPlan steps{.steps = 3, .quiet = true};
+  const Corpus unpacked = decode_corpus(encode_corpus(corpus), "mine.corpus");
+  const Trained trained = train_style(model, unpacked, steps);
+  CHECK(trained.progress.steps == 3);
+  CHECK(trained.weights != model.weights);
+  CHECK(trained.weights == train_style(model, corpus, steps).weights);
+  CHECK(encode_model({sizes, unpacked.styles, unpacked.sets}) ==
+        encode_model({sizes, corpus.styles, corpus.sets}));
+}
+
+TEST_CASE_FIXTURE(Job, "a packed corpus that is cut short or changed is refused") {
+  const std::string bytes = encode_corpus(corpus);
+  Random random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    CHECK_THROWS_AS(decode_corpus(bytes.substr(0, random.below(bytes.size())), "mine.corpus"), UserError);
+    std::string changed = bytes;
+    changed[random.below(changed.size() - 5)] ^= 0x55;
+    CHECK_THROWS_WITH_AS(decode_corpus(changed, "mine.corpus"), doctest::Contains("mine.corpus: "),
+                         UserError);
+  }
+}
+
+TEST_CASE("training on a GPU is refused before any music is read, where LibTorch has no CUDA") {
+  CHECK_THROWS_WITH_AS(check_plan({.device = Device::cuda}), doctest::Contains("no GPU can be used"),
+                       UserError);
 }

@@ -1,0 +1,93 @@
+#include "model/train/backend.h"
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <c10/core/impl/LocalDispatchKeySet.h>
+#include <malloc.h>
+#include <torch/csrc/api/include/torch/version.h>
+
+#include <cstdlib>
+#include <mutex>
+
+#include "base/user_error.h"
+
+// Weak, because other builds of LibTorch bring another BLAS.
+extern "C" {
+[[gnu::weak]] void openblas_set_num_threads(int count);
+[[gnu::weak]] void gotoblas_dynamic_quit();
+[[gnu::weak]] void gotoblas_dynamic_init();
+}
+
+// As in <ATen/autocast_mode.h>, which includes every operator and so doubles the time to compile this folder.
+#define TARREAN_TORCH_2_4 (TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 204)
+namespace at::autocast {
+void clear_cache();
+#if TARREAN_TORCH_2_4
+void set_autocast_dtype(at::DeviceType device_type, at::ScalarType dtype);
+#else
+void set_autocast_gpu_dtype(at::ScalarType dtype);
+#endif
+}  // namespace at::autocast
+
+namespace tarrean {
+namespace {
+
+/// OpenBLAS chooses kernels by the processor's model number. For one newer than itself it takes those for
+/// AVX2, at half the speed.
+void choose_blas_kernels() {
+#ifdef __x86_64__
+  if (!gotoblas_dynamic_init || !__builtin_cpu_supports("avx512vl")) return;
+  setenv("OPENBLAS_CORETYPE", "SkylakeX", /*overwrite=*/0);
+  gotoblas_dynamic_quit();
+  gotoblas_dynamic_init();
+#endif
+}
+
+void prepare_process() {
+  // Otherwise every large tensor is mapped and unmapped, and page faults take a third of the time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_TOP_PAD, 64 << 20);
+  // Threads share out pieces of a batch, which at these sizes scales better than splitting each operation.
+  at::set_num_threads(1);
+  if (openblas_set_num_threads) openblas_set_num_threads(1);
+  choose_blas_kernels();
+}
+
+}  // namespace
+
+void prepare_torch() {
+  static std::once_flag once;
+  std::call_once(once, prepare_process);
+  at::init_num_threads();
+  at::globalContext().setFlushDenormal(true);
+}
+
+c10::Device torch_device(Device device) {
+  if (device == Device::cpu) return at::kCPU;
+  if (!at::hasCUDA()) {
+    throw UserError(
+        "--device cuda: no GPU can be used. It needs an NVIDIA GPU, its driver, and a trainer built on a "
+        "LibTorch "
+        "with CUDA (docs/training.md); Debian's has none. Leave the option out to train on the CPU");
+  }
+  return {at::kCUDA, 0};
+}
+
+MixedPrecision::MixedPrecision(c10::Device device) : on_(device.is_cuda()) {
+  if (!on_) return;
+#if TARREAN_TORCH_2_4
+  at::autocast::set_autocast_dtype(at::kCUDA, at::kBFloat16);
+#else
+  at::autocast::set_autocast_gpu_dtype(at::kBFloat16);
+#endif
+  c10::impl::tls_set_dispatch_key_excluded(c10::DispatchKey::AutocastCUDA, false);
+}
+
+MixedPrecision::~MixedPrecision() {
+  if (!on_) return;
+  c10::impl::tls_set_dispatch_key_excluded(c10::DispatchKey::AutocastCUDA, true);
+  at::autocast::clear_cache();  // its copies of the weights are stale after the next update
+}
+
+}  // namespace tarrean

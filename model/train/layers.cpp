@@ -1,0 +1,111 @@
+#include "model/train/layers.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/constant_pad_nd.h>
+#include <ATen/ops/dropout.h>
+#include <ATen/ops/embedding_bag.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/linear.h>
+
+#include <cmath>
+
+namespace tarrean {
+namespace {
+
+/// Moves row i of [.., segment, window] right by i, which lines each distance up with its key. What is left
+/// over is minus infinity: the mask for the future, and for all beyond the window.
+at::Tensor skewed(const at::Tensor& scores) {
+  const auto batch = scores.size(0), segment = scores.size(1), keys = scores.size(2) + segment - 1;
+  const at::Tensor padded = at::constant_pad_nd(scores, {0, segment}, -INFINITY);
+  return padded.view({batch, -1}).narrow(1, 0, segment * keys).view({batch, segment, keys});
+}
+
+}  // namespace
+
+/// Looks up the weights of one sublayer.
+struct Layers::Sublayer {
+  const Parameters& parameters;
+  std::string prefix;
+
+  const at::Tensor& operator()(const char* name) const { return parameters.at(prefix + name); }
+};
+
+at::Tensor sum_rows(const at::Tensor& table, std::span<const std::int64_t> rows, int count) {
+  const at::Tensor indices = to_torch(rows, table.device());
+  return std::get<0>(
+      at::embedding_bag(table, indices, at::arange(0, std::ssize(rows), count, indices.options())));
+}
+
+Layers::Layers(const NetworkSizes& sizes, const LayerSettings& settings, at::Device device)
+    : sizes_(sizes), settings_(settings), distance_codes_(to_torch(distance_codes(sizes), device)) {}
+
+at::Tensor Layers::normalised(const at::Tensor& stream) const {
+  if (!settings_.rms_norm) return at::layer_norm(stream, {sizes_.width}, {}, {}, norm_epsilon);
+  return stream * ((stream * stream).mean(-1, true) + norm_epsilon).rsqrt();
+}
+
+// The gain costs less when folded into the matrix.
+at::Tensor Layers::read(const at::Tensor& stream, const at::Tensor& gain, const at::Tensor& matrix,
+                        const at::Tensor& bias) const {
+  return at::linear(normalised(stream), matrix * gain, bias);
+}
+
+at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, int lanes,
+                          at::Tensor& past_keys, at::Tensor& past_values) const {
+  const std::int64_t heads = sizes_.heads, head = sizes_.head_width(), past = sizes_.window - 1;
+  const std::int64_t segment = projected.size(0) / lanes, batch = heads * lanes;
+  const auto qkv = projected.view({lanes, segment, 3, heads, head})
+                       .permute({2, 3, 0, 1, 4})
+                       .reshape({3, batch, segment, head})
+                       .unbind();
+  if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
+  const at::Tensor keys = at::cat({past_keys, qkv[1]}, 1), values = at::cat({past_values, qkv[2]}, 1);
+  past_keys = keys.detach().narrow(1, segment, past);
+  past_values = values.detach().narrow(1, segment, past);
+
+  const auto queries = [&](const char* bias) {  // [heads, lanes × segment, head]
+    return (qkv[0].reshape({heads, -1, head}) + weight(bias).view({heads, 1, head})) / std::sqrt(head);
+  };
+  const at::Tensor distances = at::linear(weight("distance"), distance_codes_).view({heads, head, -1});
+  const at::Tensor by_distance = queries("distance_bias").bmm(distances).view({batch, segment, -1});
+  const at::Tensor scores =
+      skewed(by_distance)
+          .baddbmm(queries("content_bias").reshape({batch, segment, head}), keys.transpose(1, 2));
+  const at::Tensor mixed = scores.softmax(-1).bmm(values).view({heads, -1, head});
+  return at::linear(mixed.transpose(0, 1).reshape({-1, sizes_.width}), weight("out"));
+}
+
+// The gate is a GRU across depth, in place of the residual connection.
+at::Tensor Layers::join(const Sublayer& weight, const at::Tensor& stream, const at::Tensor& result) const {
+  if (!settings_.gates) return stream + result;
+  const auto gates =
+      at::linear(at::cat({stream, result}, 1), weight("gates"), weight("gates_bias")).sigmoid_().chunk(2, 1);
+  const at::Tensor candidate =
+      at::linear(at::cat({gates[0] * stream, result}, 1), weight("candidate")).tanh_();
+  return stream + gates[1] * (candidate - stream);
+}
+
+at::Tensor Layers::apply(const Parameters& parameters, at::Tensor stream, int lanes, Memory& memory,
+                         double dropout) const {
+  const auto enter = [&](const Sublayer& weight, const char* matrix, const at::Tensor& bias) {
+    return settings_.post_norm ? at::linear(stream, weight(matrix), bias)
+                               : read(stream, weight("gain"), weight(matrix), bias);
+  };
+  const auto leave = [&](const Sublayer& weight, const at::Tensor& result) {
+    stream = join(weight, stream, at::dropout(result, dropout, /*train=*/true));
+    if (settings_.post_norm) stream = normalised(stream) * weight("gain");
+  };
+  memory.resize(2 * std::size_t(sizes_.layers));
+  for (int layer = 0; layer < sizes_.layers; ++layer) {
+    const Sublayer attention{parameters, "layers." + std::to_string(layer) + ".attention."};
+    const Sublayer feed{parameters, "layers." + std::to_string(layer) + ".feed."};
+    leave(attention,
+          attend(attention, enter(attention, "qkv", {}), lanes, memory[2 * layer], memory[2 * layer + 1]));
+    leave(feed, at::linear(enter(feed, "in", feed("in_bias")).relu_(), feed("out")));
+  }
+  return stream;
+}
+
+}  // namespace tarrean

@@ -1,0 +1,133 @@
+// `tarrean train`: learns a style that the engine plays.
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/user_error.h"
+#include "model/corpus/packed_corpus.h"
+#include "model/train/command.h"
+#include "model/train/style_training.h"
+
+namespace tarrean {
+namespace {
+
+struct StyleOptions {
+  std::vector<std::filesystem::path> music;
+  std::string from;
+  std::string recipe;
+  std::filesystem::path pack;
+  std::string size;
+  NetworkSizes sizes{0, 0, 0, 0};  // 0: not given
+  TrainingPlan plan;
+};
+
+StyleOptions parse_style_options(CommandLine& line) {
+  StyleOptions options;
+  line.add("FOLDER", options.music, "Folders of MIDI, ABC, kern and MusicXML files, or one packed corpus");
+  line.add_output(options.plan, /*required=*/false);
+  line.add("--pack", options.pack, "Write the music as one file, such as mine.corpus, and do not train");
+  line.add("--from", options.from, "Adapt this style or model, and do not start from nothing");
+  line.add("--recipe", options.recipe, "A TOML file that makes several styles from the folder's sub-folders");
+  line.add_budgets(options.plan);
+  line.add("--size", options.size, "small, medium or paper, each with a 512-word window");
+  line.add("--layers", options.sizes.layers, "Layers (4)", 1, 48);
+  line.add("--width", options.sizes.width, "Width of a layer (128)", 32, 2048);
+  line.add("--heads", options.sizes.heads, "Attention heads (4)", 1, 64);
+  line.add("--window", options.sizes.window, "Words of memory (256)", 32, 2048);
+  line.add_machine(options.plan);
+  line.parse();
+  if (options.plan.output.empty() == options.pack.empty())
+    throw UserError("give either --output MODEL to train, or --pack FILE to pack the music");
+  if (!options.from.empty() && (!options.size.empty() || options.sizes != NetworkSizes{0, 0, 0, 0}))
+    throw UserError(
+        "--from keeps the sizes of its model: leave out --size, --layers, --width, --heads and --window");
+  return options;
+}
+
+NetworkSizes chosen_sizes(const StyleOptions& options) {
+  NetworkSizes sizes = options.size.empty() ? NetworkSizes() : named_sizes(options.size);
+  for (const auto size :
+       {&NetworkSizes::layers, &NetworkSizes::width, &NetworkSizes::heads, &NetworkSizes::window}) {
+    if (options.sizes.*size != 0) sizes.*size = options.sizes.*size;
+  }
+  check_sizes(sizes);
+  return sizes;
+}
+
+Corpus read_music(const StyleOptions& options) {
+  if (std::ranges::any_of(options.music, is_packed_corpus)) {
+    if (options.music.size() > 1 || !options.recipe.empty())
+      throw UserError("a packed corpus holds all the music and its recipe: give nothing beside it");
+    return decode_corpus(read_file(options.music[0], most_packed_bytes), options.music[0].string());
+  }
+#ifdef TARREAN_WITHOUT_SCORES
+  throw UserError(
+      "this build reads no scores: give it a file made by `tarrean train FOLDER --pack mine.corpus`");
+#else
+  const std::filesystem::path& output = options.pack.empty() ? options.plan.output : options.pack;
+  if (options.recipe.empty()) return build_corpus(plain_recipe(options.music, output.stem(), 0));
+  if (options.music.size() != 1)
+    throw UserError("--recipe takes one folder, which holds the folders that it names");
+  return build_corpus(parse_recipe(read_file(options.recipe, 1 << 20), options.recipe, options.music[0]));
+#endif
+}
+
+Corpus read_and_report(const StyleOptions& options) {
+  Corpus corpus = read_music(options);
+  for (const Selection& selection : corpus.selections) {
+    fmt::print(stderr, "{}: {} words to train on, {} held out\n", selection.name,
+               selection.word_count(training), selection.word_count(validation) + selection.word_count(test));
+  }
+  return corpus;
+}
+
+void pack_music(const StyleOptions& options) {
+  if (!is_packed_corpus(options.pack))
+    throw UserError("{}: the name must end in .corpus", options.pack.string());
+  check_output(options.pack, options.plan.force);
+  write_file(options.pack, encode_corpus(read_and_report(options)));
+  fmt::print(stderr, "wrote {}\n", options.pack.string());
+}
+
+void run_style_command(CommandLine& line) {
+  const StyleOptions options = parse_style_options(line);
+  if (!options.pack.empty()) return pack_music(options);
+  TrainingPlan plan = options.plan;
+  check_plan(plan);
+  const bool adapting = !options.from.empty();
+  if (plan.seconds == 0 && plan.cpu_seconds == 0 && plan.steps == 0)
+    plan.seconds = adapting ? 4 * 60 : 30 * 60;
+  if (plan.passes == 0 && plan.steps == 0) plan.passes = adapting ? 12 : 40;
+  plan.pace = adapting ? 0.15 : 1;
+
+  ModelFile model;
+  int slot = 0;
+  if (adapting) {
+    const StyleSource source = find_style(options.from);
+    model = read_model(source.file);
+    slot = style_named(model.styles, source.style).slot;
+  } else {
+    model.sizes = chosen_sizes(options);
+    model.weights = initial_weights(model.sizes, plan.seed);
+  }
+  Corpus corpus = read_and_report(options);
+  // Without a recipe there is one style, which takes the place of the one that it adapts.
+  if (corpus.recipe.empty()) {
+    corpus.styles[0].slot = slot;
+    for (Selection& selection : corpus.selections) selection.style_slot = slot;
+  }
+  model.styles = corpus.styles;
+  model.recipe = corpus.recipe;
+  // An adapted model still owes its credits to the music that it first learned from.
+  for (const TrainingSet& set : corpus.sets) {
+    if (std::ranges::count(model.sets, set.name, &TrainingSet::name) == 0) model.sets.push_back(set);
+  }
+  train_style(std::move(model), corpus, plan);
+}
+
+const TrainerCommand style_command("train --model tarrean",
+                                   "Learn a style from scores (the default). The same command again resumes",
+                                   run_style_command);
+
+}  // namespace
+}  // namespace tarrean
