@@ -129,7 +129,8 @@ TrainerCommand::TrainerCommand(std::string its_name, std::string its_summary, vo
 }
 
 void run_trainer_command(std::vector<std::string> arguments) {
-  const std::string verb = take_first(arguments);
+  const bool other = !arguments.empty() && (arguments[0] == "--reproduce" || arguments[0] == "--bench");
+  const std::string verb = other ? take_first(arguments).substr(2) : "train";
   const std::string prefix = verb + (verb == "train" ? " --model " : " ");
   const std::string choice = verb == "train" ? take_model(arguments) : take_first(arguments);
   std::vector<std::string_view> choices;
@@ -139,8 +140,6 @@ void run_trainer_command(std::vector<std::string> arguments) {
     choices.push_back(std::string_view(name).substr(prefix.size()));
     list += fmt::format("  tarrean {:<24}{}\n", name, command->summary);
   }
-  if (choices.empty())
-    throw UserError("tarrean-train takes `train`, `reproduce` or `bench`, as tarrean does");
   const auto found = trainer_commands().find(prefix + choice);
   if (found == trainer_commands().end()) {
     if (choice == "--help" || choice == "-h") return fmt::print("{}", list);

@@ -53,7 +53,8 @@ struct TrainerCommand {
   void (*run)(CommandLine&);
 };
 
-/// Runs the command that the arguments name, such as {"reproduce", "tarrean", "data"}. Throws UserError.
+/// The arguments are those of `tarrean train`, or begin with "--reproduce" or "--bench" for those commands.
+/// Throws UserError.
 void run_trainer_command(std::vector<std::string> arguments);
 
 }  // namespace tarrean

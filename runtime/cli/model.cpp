@@ -1,12 +1,31 @@
 #include "runtime/cli/command_line.h"
 #include "runtime/commands/notes.h"
 #include "runtime/commands/quality.h"
+#include "runtime/commands/train.h"
 
 namespace tarrean::cli {
+
+namespace {
+
+/// A subcommand whose arguments the trainer reads, after those in `first`.
+void add_trainer_command(CLI::App& parent, const char* name, const char* summary, const char* command,
+                         const std::vector<std::string>& first) {
+  CLI::App* app = parent.add_subcommand(name, summary)->prefix_command();
+  app->set_help_flag();
+  app->callback([=] {
+    std::vector<std::string> arguments = app->remaining();
+    arguments.insert(arguments.begin(), first.begin(), first.end());
+    hand_over_to_trainer(command, arguments);
+  });
+}
+
+}  // namespace
 
 void add_model_commands(CLI::App& root) {
   // Here for the help text alone: the trainer reads its own arguments.
   root.add_subcommand("train", "Learn a style from a folder of scores");
+  add_trainer_command(root, "reproduce", "Print a paper's tables beside ours: tarrean or elements",
+                      "reproduce", {});
   {
     auto [app, options] = add(root, "notes", "Print a score's notes as the reader sees them", notes_command);
     app.add_option("SCORE", options.score, "A MIDI, ABC, kern or MusicXML file")->required();
@@ -23,6 +42,8 @@ void add_model_commands(CLI::App& root) {
   }
 }
 
-void add_model_benches(CLI::App& /*bench*/) {}
+void add_model_benches(CLI::App& bench) {
+  add_trainer_command(bench, "train", "Words that training learns from in a second", "bench", {"train"});
+}
 
 }  // namespace tarrean::cli

@@ -22,4 +22,12 @@ void hand_over_to_trainer(char** arguments) {
       std::strerror(errno));
 }
 
+void hand_over_to_trainer(const std::string& command, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "--" + command);
+  std::vector<char*> line;
+  for (std::string& argument : arguments) line.push_back(argument.data());
+  line.push_back(nullptr);
+  hand_over_to_trainer(line.data());
+}
+
 }  // namespace tarrean
