@@ -3,6 +3,7 @@
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <c10/core/impl/LocalDispatchKeySet.h>
+#include <dlfcn.h>
 #include <malloc.h>
 #include <torch/csrc/api/include/torch/version.h>
 
@@ -10,13 +11,6 @@
 #include <mutex>
 
 #include "base/user_error.h"
-
-// Weak, because other builds of LibTorch bring another BLAS.
-extern "C" {
-[[gnu::weak]] void openblas_set_num_threads(int count);
-[[gnu::weak]] void gotoblas_dynamic_quit();
-[[gnu::weak]] void gotoblas_dynamic_init();
-}
 
 // As in <ATen/autocast_mode.h>, which includes every operator and so doubles the time to compile this folder.
 #define TARREAN_TORCH_2_4 (TORCH_VERSION_MAJOR * 100 + TORCH_VERSION_MINOR >= 204)
@@ -32,14 +26,21 @@ void set_autocast_gpu_dtype(at::ScalarType dtype);
 namespace tarrean {
 namespace {
 
+/// Found at run time, because other builds of LibTorch bring another BLAS.
+template <class... Arguments>
+void call_openblas(const char* name, Arguments... arguments) {
+  if (void* function = dlsym(RTLD_DEFAULT, name))
+    reinterpret_cast<void (*)(Arguments...)>(function)(arguments...);
+}
+
 /// OpenBLAS chooses kernels by the processor's model number. For one newer than itself it takes those for
 /// AVX2, at half the speed.
 void choose_blas_kernels() {
 #ifdef __x86_64__
-  if (!gotoblas_dynamic_init || !__builtin_cpu_supports("avx512vl")) return;
+  if (!__builtin_cpu_supports("avx512vl")) return;
   setenv("OPENBLAS_CORETYPE", "SkylakeX", /*overwrite=*/0);
-  gotoblas_dynamic_quit();
-  gotoblas_dynamic_init();
+  call_openblas("gotoblas_dynamic_quit");
+  call_openblas("gotoblas_dynamic_init");
 #endif
 }
 
@@ -50,7 +51,7 @@ void prepare_process() {
   mallopt(M_TOP_PAD, 64 << 20);
   // Threads share out pieces of a batch, which at these sizes scales better than splitting each operation.
   at::set_num_threads(1);
-  if (openblas_set_num_threads) openblas_set_num_threads(1);
+  call_openblas("openblas_set_num_threads", 1);
   choose_blas_kernels();
 }
 
