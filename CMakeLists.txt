@@ -7,7 +7,9 @@ project(tarrean VERSION 0.1.0 LANGUAGES CXX)
 
 option(TARREAN_TRAINER "Build tarrean-train, which needs LibTorch" OFF)
 option(TARREAN_TESTS "Build the test suites" OFF)
-option(TARREAN_FUZZ "Build the libFuzzer programs, with sanitizers; needs Clang" OFF)
+option(TARREAN_FUZZ "Build the libFuzzer programs; needs Clang and a sanitizer" OFF)
+set(TARREAN_SUITES * CACHE STRING "The folders of tests/ to build, as a list")
+set(TARREAN_SANITIZE "" CACHE STRING "The value for -fsanitize, such as thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,9 +24,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Designated initialisers may leave members at their defaults.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 
+if(TARREAN_SANITIZE)
+  # With the standard library's own checks of indices, which see what stays inside an allocation.
+  add_compile_options(-O1 -g1 -fsanitize=${TARREAN_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${TARREAN_SANITIZE})
+endif()
 if(TARREAN_FUZZ)
-  add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=fuzzer,address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link
+    -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unguided.txt)
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -36,6 +43,7 @@ add_subdirectory(sensors)
 add_subdirectory(mapping)
 add_subdirectory(model)
 add_subdirectory(runtime)
+add_subdirectory(packaging)
 if(TARREAN_TESTS)
   enable_testing()
   add_subdirectory(tests)
