@@ -15,7 +15,6 @@ set_source_files_properties(engine/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 # The short loops between the kernels are left to the vectoriser.
 set_source_files_properties(engine/decoder.cpp engine/distribution.cpp engine/packed_matrix.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
-tarrean_folder_options(model model/pulse -O3 -fno-trapping-math -fno-math-errno)
 
 if(TARREAN_TRAINER)
   add_subdirectory(train)

@@ -30,6 +30,7 @@ TEST_CASE("kern spines split, join, swap and are added") {
   CHECK(each_note(score, &Score::Note::part) == "0 0 1 0 0 1");
   CHECK(notes_of(kern("**kern;2C;*+;* /**kern;. /8c;. /8d;4D /4e;*- /*-")) ==
         "48@0+2 60@1+0.5 62@1.5+0.5 50@2+1 64@2+1");
+  CHECK(notes_of(kern("**kern;*+;* /**kern;. /8c;*- /*-")) == "60@0+0.5");
 }
 
 TEST_CASE("an empty kern column is a null token, and spare tabs are padding") {

@@ -117,7 +117,7 @@ bool KernSegment::read_lead_in(Tokens tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     Spine& spine = spines_[i];
     if (!spine.floating || tokens[i] == ".") continue;
-    spine.floating = others_due && !others_play && spine.timed();
+    spine.floating = others_due && !others_play && spine.timed() && bars_.back().length > 0;
     if (!spine.floating || !read_notes(tokens[i], spine)) continue;
     const double length = std::exchange(spine.busy_until, 0) - bars_.back().length;
     allowance_.spend(bars_.back().notes.size());
