@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -24,12 +25,18 @@ UserError failure(const std::filesystem::path& path, std::string_view action, in
 std::string read_file(const std::filesystem::path& path, std::size_t most_bytes) {
   const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) throw failure(path, "read", errno);
+  const auto check = [&](std::size_t size) {
+    if (size <= most_bytes) return;
+    throw UserError("{}: larger than the limit of {} MiB", path.string(), double(most_bytes) / (1 << 20));
+  };
   std::string bytes;
+  if (struct stat facts{}; fstat(fileno(file.get()), &facts) == 0 && S_ISREG(facts.st_mode)) {
+    check(facts.st_size);
+    bytes.reserve(facts.st_size);
+  }
   std::array<char, 1 << 16> block;
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-    if (bytes.size() + count > most_bytes) {
-      throw UserError("{}: larger than the limit of {} MiB", path.string(), double(most_bytes) / (1 << 20));
-    }
+    check(bytes.size() + count);
     bytes.append(block.data(), count);
   }
   if (std::ferror(file.get())) throw failure(path, "read", errno);
