@@ -7,7 +7,6 @@
 #include <malloc.h>
 #include <torch/csrc/api/include/torch/version.h>
 
-#include <cstdlib>
 #include <mutex>
 
 #include "base/user_error.h"
@@ -26,24 +25,6 @@ void set_autocast_gpu_dtype(at::ScalarType dtype);
 namespace tarrean {
 namespace {
 
-/// Found at run time, because other builds of LibTorch bring another BLAS.
-template <class... Arguments>
-void call_openblas(const char* name, Arguments... arguments) {
-  if (void* function = dlsym(RTLD_DEFAULT, name))
-    reinterpret_cast<void (*)(Arguments...)>(function)(arguments...);
-}
-
-/// OpenBLAS chooses kernels by the processor's model number. For one newer than itself it takes those for
-/// AVX2, at half the speed.
-void choose_blas_kernels() {
-#ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx512vl")) return;
-  setenv("OPENBLAS_CORETYPE", "SkylakeX", /*overwrite=*/0);
-  call_openblas("gotoblas_dynamic_quit");
-  call_openblas("gotoblas_dynamic_init");
-#endif
-}
-
 void prepare_process() {
   // Otherwise every large tensor is mapped and unmapped, and page faults take a third of the time.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -51,8 +32,9 @@ void prepare_process() {
   mallopt(M_TOP_PAD, 64 << 20);
   // Threads share out pieces of a batch, which at these sizes scales better than splitting each operation.
   at::set_num_threads(1);
-  call_openblas("openblas_set_num_threads", 1);
-  choose_blas_kernels();
+  // Found at run time, because other builds of LibTorch bring another BLAS.
+  if (void* set_threads = dlsym(RTLD_DEFAULT, "openblas_set_num_threads"))
+    reinterpret_cast<void (*)(int)>(set_threads)(1);
 }
 
 }  // namespace
