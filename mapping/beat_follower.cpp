@@ -41,6 +41,11 @@ std::optional<double> BeatFollower::tempo(Instant now, double quarters) {
   return playing_->bpm;
 }
 
+void BeatFollower::stand_by(Instant now, double quarters) {
+  playing_ = {to_seconds(now), quarters};
+  catch_from(to_seconds(now));
+}
+
 double BeatFollower::wanted_tempo(double now, double quarters) {
   const double event_rate = 60 / pulse_.period();
   const double pull =

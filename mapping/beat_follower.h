@@ -17,6 +17,8 @@ struct BeatSettings {
   /// Events a minute to draw the player toward, by playing at most `lead` faster or slower than they go.
   std::optional<double> target;
   double lead = 0.02;
+
+  bool operator==(const BeatSettings&) const = default;
 };
 
 /// Locks the music's tempo and phase to steps or heartbeats. It is handed all its times.
@@ -24,12 +26,20 @@ class BeatFollower {
  public:
   explicit BeatFollower(const BeatSettings& settings = {}) : settings_(settings) {}
 
-  /// An event that happened at `time` and that its detector announced at `known_at`.
+  /// An event that happened at `time` and that its detector announced at `known_at`, be that earlier.
   void hear(Instant time, Instant known_at);
 
   /// The quarter notes a minute to play from `now`, when the music stands at `quarters`. Call it every
   /// 10 ms or so and apply it as it is. Empty until the events have shown a pulse; when they stop, it coasts.
   std::optional<double> tempo(Instant now, double quarters);
+
+  /// Instead of `tempo`, while something else sets it: the pulse is then caught afresh, with no jump.
+  void stand_by(Instant now, double quarters);
+
+  void lead_toward(std::optional<double> target, double lead) {
+    settings_.target = target;
+    settings_.lead = lead;
+  }
 
  private:
   struct Playing {

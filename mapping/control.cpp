@@ -39,6 +39,7 @@ Range limits_of(Control control) {
 Range usual_range(Control control) {
   if (control == Control::tempo) return {60, 160};
   if (control == Control::temperature) return {0.7, 1.3};
+  if (control == Control::accent) return {0.3, 0.9};
   return limits_of(control);
 }
 

@@ -22,18 +22,24 @@ enum class Control : std::uint8_t {
   key,
   metre,
   style,
-  beat,  // takes events, and has no value
+  scene,
+  beat,  // these two take events, and have no value
+  accent,
   cc
 };
-inline constexpr std::array<std::string_view, 13> control_names{
-    "tempo",  "temperature", "energy", "mood",  "register", "tension", "playing",
-    "volume", "key",         "metre",  "style", "beat",     "cc.N"};
+inline constexpr std::array<std::string_view, 15> control_names{
+    "tempo", "temperature", "energy", "mood",  "register", "tension", "playing", "volume",
+    "key",   "metre",       "style",  "scene", "beat",     "accent",  "cc.N"};
 
 /// Controllers from 120 on are MIDI's channel modes, not levels.
 inline constexpr int controller_count = 120;
 
 constexpr bool takes_names(Control control) {
-  return control == Control::key || control == Control::metre || control == Control::style;
+  return control == Control::key || control == Control::metre || control == Control::style ||
+         control == Control::scene;
+}
+constexpr bool takes_events(Control control) {
+  return control == Control::beat || control == Control::accent;
 }
 
 /// A control, and for `cc` which one.
@@ -48,7 +54,8 @@ struct Target {
 Target parse_target(std::string_view name);
 std::string target_name(Target target);
 
-/// A name for key, metre and style (empty: the composer chooses); otherwise a number.
+/// A name for key and metre (empty: the composer chooses), style, and scene (empty: none); otherwise a
+/// number.
 using ControlValue = std::variant<double, std::string>;
 
 struct ControlSetting {
@@ -64,6 +71,7 @@ struct Range {
   constexpr double at(double fraction) const { return from + (to - from) * fraction; }
   constexpr double fraction_of(double value) const { return (value - from) / (to - from); }
   constexpr bool holds(double value) const { return value >= from && value <= to; }
+  bool operator==(const Range&) const = default;
 };
 
 /// The values that a control can take.

@@ -2,10 +2,20 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
-#include "base/time.h"
+#include "sensors/signal.h"
 
 namespace tarrean {
+
+/// Empty when the detector has not changed its mind.
+inline std::optional<double> quality_among(std::span<const Reading> readings) {
+  std::optional<double> quality;
+  for (const Reading& reading : readings) {
+    if (reading.signal == Signal::quality) quality = reading.value;
+  }
+  return quality;
+}
 
 /// Decides whether an input is to be believed, and when it is lost.
 class InputWatch {
@@ -18,7 +28,7 @@ class InputWatch {
   /// For a sender that says nothing while its value stays the same.
   void allow_silence(Duration silence) { patience_ = std::max(hold_, silence); }
 
-  /// A sample came. `quality` is empty when its detector has not changed its mind.
+  /// A sample came.
   void hear(Instant now, std::optional<double> quality) {
     quality_ = quality.value_or(quality_);
     last_sample_ = now;

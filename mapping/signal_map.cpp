@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mapping/approach.h"
 
@@ -10,6 +11,9 @@ namespace {
 
 /// In shares of the range: how far past a border the signal must go before another name is chosen.
 constexpr double name_hysteresis = 0.15;
+/// The same for a threshold, as a share of its own size.
+constexpr double threshold_hysteresis = 0.02;
+constexpr Range usual_count{0, 30};
 constexpr Duration usual_decay = std::chrono::milliseconds(200);
 
 double bent(Curve curve, double x) {
@@ -28,12 +32,11 @@ Range output_range(const MapSettings& settings) {
 
 SignalMap::SignalMap(const MapSettings& settings)
     : settings_(settings),
-      in_(settings.in.value_or(usual_range(settings.signal))),
+      in_(settings.in.value_or(settings.combine == Combine::count ? usual_count
+                                                                  : usual_range(settings.signal))),
       out_(output_range(settings)),
       auto_range_(settings.signal),
-      follower_(settings.beat) {
-  if (is_event(settings_.signal) && settings_.smooth == Duration::zero()) settings_.smooth = usual_decay;
-}
+      follower_(settings.beat) {}
 
 void SignalMap::advance(Instant now, bool lost) {
   const Duration elapsed = now - now_;
@@ -45,23 +48,29 @@ void SignalMap::advance(Instant now, bool lost) {
   }
   const double change = to_seconds(elapsed) / to_seconds(heard_ ? rejoin : -glide_to_rest);
   weight_ = std::clamp(weight_ + change, 0.0, 1.0);
-  value_ = approach(value_, goal_, elapsed, settings_.smooth);
+  const bool decays_as_usual = is_event(settings_.signal) && settings_.smooth == Duration::zero();
+  value_ = approach(value_, goal_, elapsed, decays_as_usual ? usual_decay : settings_.smooth);
+  if (foretold_ && foretold_->time <= now) value_ = size_of(*std::exchange(foretold_, std::nullopt));
   choose_name();
 }
 
-void SignalMap::hear(const Reading& reading) {
-  if (!std::isfinite(reading.value)) return;
+std::optional<Strike> SignalMap::hear(const Reading& reading) {
+  if (!std::isfinite(reading.value)) return std::nullopt;
   const Control control = settings_.target.control;
   // A runner who stands still has a cadence of 0, which is no tempo.
-  if (control == Control::tempo && settings_.passes_as_is() && reading.value <= 0) return;
+  if (control == Control::tempo && settings_.passes_as_is() && reading.value <= 0) return std::nullopt;
   heard_ = reading.value;
 
   if (control == Control::beat) {
     follower_.hear(reading.time, reading.known_at);
   } else if (is_event(settings_.signal)) {
-    const bool has_size = settings_.in || settings_.learns_range;
-    value_ = has_size ? scaled(reading.value) : out_.to;
     goal_ = out_.from;
+    if (weight_ == 0) value_ = goal_;
+    if (reading.time > now_ && control != Control::accent) {
+      foretold_ = reading;
+    } else {
+      value_ = size_of(reading);
+    }
   } else {
     goal_ = scaled(reading.value);
     if (weight_ == 0 || settings_.smooth == Duration::zero()) value_ = goal_;
@@ -70,9 +79,17 @@ void SignalMap::hear(const Reading& reading) {
   if (!ever_heard_) weight_ = 1;
   ever_heard_ = true;
   choose_name();
+  if (control != Control::accent) return std::nullopt;
+  return Strike{std::max(reading.time, now_), value_, settings_.on_grid};
+}
+
+double SignalMap::size_of(const Reading& event) {
+  const bool is_struck = settings_.target.control == Control::accent && settings_.signal == Signal::onset;
+  return settings_.in || settings_.learns_range || is_struck ? scaled(event.value) : out_.to;
 }
 
 double SignalMap::scaled(double reading) {
+  if (!settings_.thresholds.empty()) return reading;
   if (settings_.passes_as_is()) {
     const Range limits = limits_of(settings_.target.control);
     return std::clamp(reading, limits.from, limits.to);
@@ -85,12 +102,15 @@ double SignalMap::scaled(double reading) {
 
 void SignalMap::choose_name() {
   if (settings_.names.empty()) return;
+  if (const std::vector<double>& borders = settings_.thresholds; !borders.empty()) {
+    // Reaching a threshold is enough on the way up, so that one on a count means what it says.
+    const auto lowered = [](double border) { return border - threshold_hysteresis * std::abs(border); };
+    while (choice_ < borders.size() && value_ >= borders[choice_]) ++choice_;
+    while (choice_ > 0 && value_ < lowered(borders[choice_ - 1])) --choice_;
+    return;
+  }
   if (std::abs(value_ - (double(choice_) + 0.5)) <= 0.5 + name_hysteresis) return;
   choice_ = std::min(std::size_t(value_), settings_.names.size() - 1);
-}
-
-std::optional<double> SignalMap::locked_tempo(double quarters) {
-  return heard_ ? follower_.tempo(now_, quarters) : std::nullopt;
 }
 
 }  // namespace tarrean

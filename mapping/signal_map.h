@@ -4,6 +4,7 @@
 
 #include "mapping/auto_range.h"
 #include "mapping/map_settings.h"
+#include "mapping/strike.h"
 
 namespace tarrean {
 
@@ -18,8 +19,11 @@ class SignalMap {
   /// Call before `hear` and before reading any result. `lost`: the input has been gone past its hold.
   void advance(Instant now, bool lost);
 
-  /// A reading of this map's signal that is to be believed.
-  void hear(const Reading& reading);
+  /// A reading of this map's signal that is to be believed. A map to `accent` answers it.
+  std::optional<Strike> hear(const Reading& reading);
+
+  /// For when the inputs have been numbered anew.
+  void move_to(std::size_t input) { settings_.input = input; }
 
   const MapSettings& settings() const { return settings_; }
   /// The latest reading, until the input is lost.
@@ -32,11 +36,12 @@ class SignalMap {
   /// 1 while the signal is there or held, 0 before it comes and at rest, and between on the way.
   double weight() const { return weight_; }
 
-  /// For a map to `beat`: the tempo that keeps the music on the events, once they have shown a pulse.
-  std::optional<double> locked_tempo(double quarters);
+  /// Of a map to `beat`.
+  BeatFollower& follower() { return follower_; }
 
  private:
   double scaled(double reading);
+  double size_of(const Reading& event);
   void choose_name();
 
   MapSettings settings_;
@@ -46,6 +51,7 @@ class SignalMap {
   BeatFollower follower_;
   Instant now_{};
   std::optional<double> heard_;
+  std::optional<Reading> foretold_;  // an event that is still to come
   bool ever_heard_ = false;
   double goal_ = 0;
   double value_ = 0;

@@ -68,12 +68,17 @@ bool same_table(const Config& one, const Config& other, std::string_view path) {
 
 std::vector<std::string> styles_named(const Config& config) {
   std::vector<std::string> styles;
-  for (const ControlSetting& rest : config.music.rests) {
-    if (rest.target.control == Control::style) styles.push_back(std::get<std::string>(rest.value));
-  }
-  for (const MapSettings& map : config.maps) {
-    if (map.target.control == Control::style) styles.insert(styles.end(), map.names.begin(), map.names.end());
-  }
+  const auto add = [&](const std::vector<ControlSetting>& rests, const std::vector<MapSettings>& maps) {
+    for (const ControlSetting& rest : rests) {
+      if (rest.target.control == Control::style) styles.push_back(std::get<std::string>(rest.value));
+    }
+    for (const MapSettings& map : maps) {
+      if (map.target.control == Control::style)
+        styles.insert(styles.end(), map.names.begin(), map.names.end());
+    }
+  };
+  add(config.music.rests, config.maps);
+  for (const SceneSettings& scene : config.control.scenes) add(scene.rests, scene.maps);
   return styles;
 }
 

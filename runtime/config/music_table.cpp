@@ -52,6 +52,8 @@ std::string read_name(const Entry& entry, Control control) {
       const bool is_path =
           name.find_first_of("/.") != std::string::npos || is_regular_file(entry.folder() / name);
       name = is_path ? entry.path().string() : lower_case(trimmed(name));
+    } else if (control == Control::scene) {
+      name = scene_named(name);
     } else if (lower_case(name) == "auto") {
       name.clear();
     }
@@ -60,23 +62,27 @@ std::string read_name(const Entry& entry, Control control) {
   });
 }
 
+void read_rests(const Entry& table, Control end, std::vector<std::string_view> other_keys,
+                std::vector<ControlSetting>& rests) {
+  std::vector<std::string_view> keys(control_names.begin(), control_names.begin() + int(end));
+  keys.push_back("cc");
+  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+  table.allow_only(keys);
+  for (const Entry& entry : table.members()) {
+    if (entry.key() == "cc") {
+      for (const Entry& level : entry.members()) read_rest(level, "cc." + level.key(), rests);
+    } else if (std::ranges::count(other_keys, entry.key()) == 0) {
+      read_rest(entry, entry.key(), rests);
+    }
+  }
+}
+
 MusicConfig read_music(const std::optional<Entry>& table) {
   MusicConfig music{.rests = usual_rests()};
   if (!table) return music;
-  std::vector<std::string_view> keys(control_names.begin(), control_names.begin() + int(Control::beat));
-  keys.insert(keys.end(), {"cc", "tempo_slew", "seed"});
-  table->allow_only(keys);
-  for (const Entry& entry : table->members()) {
-    if (entry.key() == "tempo_slew") {
-      music.tempo_slew = entry.number({0.1, 1000});
-    } else if (entry.key() == "seed") {
-      music.seed = entry.whole_number({0, largest_seed});
-    } else if (entry.key() == "cc") {
-      for (const Entry& level : entry.members()) read_rest(level, "cc." + level.key(), music.rests);
-    } else {
-      read_rest(entry, entry.key(), music.rests);
-    }
-  }
+  read_rests(*table, Control::beat, {"tempo_slew", "seed"}, music.rests);
+  if (const auto slew = table->find("tempo_slew")) music.tempo_slew = slew->number({0.1, 1000});
+  if (const auto seed = table->find("seed")) music.seed = seed->whole_number({0, largest_seed});
   return music;
 }
 

@@ -3,7 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "mapping/control.h"
+#include "mapping/scene_settings.h"
+#include "mapping/workout_settings.h"
 #include "model/compose/steering.h"
 
 namespace tarrean {
@@ -17,6 +18,13 @@ std::shared_ptr<const Style> shared_style(const std::string& name_or_path);
 /// Throws UserError unless `name` is a style, a key or a metre, as `control` needs. The last two may be
 /// empty.
 void check_name(Control control, const std::string& name);
+
+/// A scene's name as it was typed, or "" for "none".
+std::string scene_named(const std::string& typed);
+
+/// Both throw UserError, with the nearest spelling. "" is no scene, and passes.
+void check_scene(const std::string& name, std::span<const SceneSettings> scenes);
+const WorkoutSettings& workout_named(const std::string& name, std::span<const WorkoutSettings> workouts);
 
 /// Throws UserError for a value that its control cannot take.
 void check_setting(const ControlSetting& setting);

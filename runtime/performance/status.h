@@ -21,9 +21,10 @@ struct Status {
     Health health = Health::waiting;
     bool simulated = false;
     double quality = 0;
-    std::optional<Duration> age;        // of the last good sample
-    std::vector<Reading> latest;        // one for each signal that has come
-    std::optional<InputStatus> device;  // under `run`, for a live input
+    std::optional<Duration> age;         // of the last good sample
+    std::vector<Reading> latest;         // one for each signal that has come
+    std::optional<InputStatus> device;   // under `run`, for a live input
+    std::optional<std::size_t> members;  // of a group
   };
 
   struct Map {
@@ -35,12 +36,34 @@ struct Status {
     double weight = 0;
   };
 
+  /// A port that takes commands. Its counts are of messages, and its texts are safe to print.
+  struct Port {
+    std::string name;  // of its table
+    std::string state;
+    std::uint64_t good = 0;
+    std::uint64_t ignored = 0;  // unreadable, to an unknown address, or out of range
+    std::uint64_t refused = 0;  // from a sender who is not allowed, or for whom there is no room
+    std::uint64_t lost = 0;     // overflowed
+    std::string complaint;      // about a recent one that was ignored or refused
+  };
+
+  struct Streams {
+    std::size_t open = 0;
+    std::size_t limit = 0;
+    std::uint64_t notes = 0;
+    std::uint64_t late_notes = 0;  // not sent before their time
+  };
+
   Instant now{};
   std::vector<Input> inputs;
-  std::vector<Map> maps;
+  std::vector<Map> maps;               // those in force
   std::vector<ControlState> controls;  // in the order of Control, and then the controllers
   bool locked = false;                 // to steps or heartbeats
   Playhead playhead;                   // tempo, bar, key and chord
+  std::string scene;                   // in force; the `scene` control names the one for the next bar line
+  std::optional<Coach::Place> workout;
+  std::vector<Port> ports;
+  std::optional<Streams> streams;
 };
 
 }  // namespace tarrean

@@ -6,7 +6,6 @@
 
 #include "base/embedded_file.h"
 #include "base/user_error.h"
-#include "runtime/config/names.h"
 #include "runtime/sound/sound_stream.h"
 #include "runtime/web/access.h"
 #include "runtime/web/messages.h"
@@ -40,14 +39,6 @@ std::optional<Response> page_file(std::string_view path) {
   return std::nullopt;
 }
 
-std::vector<std::string> styles_on_offer(const Config& config) {
-  std::vector<std::string> styles(shipped_styles.begin(), shipped_styles.end());
-  for (const std::string& style : styles_named(config)) {
-    if (std::ranges::count(styles, style) == 0) styles.push_back(style);
-  }
-  return styles;
-}
-
 }  // namespace
 
 /// Gathers items on one thread for another. Past `most`, new ones are lost.
@@ -69,7 +60,10 @@ class Tray {
 };
 
 struct Inbox final : SlowOutput {
-  void play(const Event& event) override { events.put(event); }
+  void play(const Event& event) override {
+    if (!std::holds_alternative<ComingBeat>(event.what) && !std::holds_alternative<ClockPulse>(event.what))
+      events.put(event);
+  }
 
   Tray<Event, RecentMusic::most_events> events;
 };
@@ -77,13 +71,13 @@ struct Inbox final : SlowOutput {
 class Dashboard::Parts final : public Site {
  public:
   explicit Parts(const Config& config)
-      : config_(config), access_(*config.web), styles_(styles_on_offer(config)) {
+      : port_(config.web->listen.port), access_(*config.web), config_(config), served_config_(config) {
     server.emplace(config.web->listen, *this);
     stream_.emplace(
         sound_of(config),
         SoundStream::Listener{
-            [this](std::string samples) { server->broadcast(Channel::listen, std::move(samples), true); },
-            [this](const std::string& reason) { server->broadcast(Channel::listen, reason); }});
+            [this](std::string samples) { server->broadcast(WebChannel::listen, std::move(samples), true); },
+            [this](const std::string& reason) { server->broadcast(WebChannel::listen, reason); }});
   }
 
   /// The server's thread and the stream's call each other, so the first ends the second before it goes.
@@ -109,10 +103,13 @@ class Dashboard::Parts final : public Site {
         traces_.add(input, reading);
       };
     }
-    for (const auto& [verb, setting] : commands_.take()) {
-      if (verb == Command::Verb::set) conductor.override_control(setting);
-      if (verb == Command::Verb::release) conductor.release(setting.target);
-      if (verb == Command::Verb::panic) performance.panic();
+    for (const Command& command : commands_.take()) {
+      try {
+        command.verb == Command::Verb::panic ? performance.panic()
+                                             : obey(command, conductor, conductor.levels().heard_at);
+      } catch (const UserError&) {
+        // What it names has gone in a reload since it was vetted.
+      }
     }
     if (frames_waiting_ >= most_frames_waiting) return;
     Snapshot snapshot{performance.status(), outputs};
@@ -130,11 +127,20 @@ class Dashboard::Parts final : public Site {
     });
   }
 
+  void reconfigure(const Config& config) {
+    config_ = config;
+    traces_ = {};
+    server->post([this, config] {
+      served_config_ = config;
+      server->broadcast(WebChannel::live, greeting());
+      snapshot_.reset();  // its inputs are the old ones
+    });
+  }
+
   std::string state(bool with_token) const {
     const auto [port, problem] = server->state();
     if (port != 0) return access_.address(port, with_token);
-    return fmt::format("waiting for port {}: {}; web.listen can name another", config_.web->listen.port,
-                       problem);
+    return fmt::format("waiting for port {}: {}; web.listen can name another", port_, problem);
   }
 
   const std::shared_ptr<Inbox> inbox = std::make_shared<Inbox>();
@@ -145,18 +151,19 @@ class Dashboard::Parts final : public Site {
   void show(Snapshot snapshot, const Traces& traces) {
     const std::vector<Event> events = inbox->events.take();
     for (const Event& event : events) recent_.add(event);
-    stream_->follow(events, snapshot.status.now, server->audience(Channel::listen) > 0);
-    snapshot.browsers = server->audience(Channel::live);
+    stream_->follow(events, snapshot.status.now, server->audience(WebChannel::listen) > 0);
+    snapshot.browsers = server->audience(WebChannel::live);
     snapshot_ = std::move(snapshot);
     if (snapshot_->browsers == 0) return;
-    server->broadcast(Channel::live, frame_json(*snapshot_, config_, events, traces));
+    server->broadcast(WebChannel::live, frame_json(*snapshot_, served_config_, events, traces));
   }
 
   Response get(const Request& request) override {
     if (const auto file = page_file(request.path)) return access_.refuse_page(request).value_or(*file);
     if (const auto refusal = access_.refuse_data(request)) return *refusal;
     if (!snapshot_) return {503, "The music is about to start.\n"};
-    if (request.path == "/api/status") return {200, status_json(*snapshot_, config_), "application/json"};
+    if (request.path == "/api/status")
+      return {200, status_json(*snapshot_, served_config_), "application/json"};
     if (request.path == "/api/recent.mid") return {200, recent_.midi_file(), "audio/midi"};
     if (request.path == "/metrics")
       return {200, metrics_of(*snapshot_), "text/plain; version=0.0.4; charset=utf-8"};
@@ -168,21 +175,22 @@ class Dashboard::Parts final : public Site {
   }
 
   std::string greeting() override {
-    return greeting_json(styles_, recent_.since((snapshot_ ? snapshot_->status.now : 0s) - greeting_length));
+    return greeting_json(served_config_,
+                         recent_.since((snapshot_ ? snapshot_->status.now : 0s) - greeting_length));
   }
 
   std::string hear(std::string_view message) override try {
-    commands_.put(parse_command(message, styles_));
+    commands_.put(parse_command(message, served_config_));
     return "";
   } catch (const UserError& error) {
     return error_json(error.what());
   }
 
-  const Config config_;
+  const int port_;
   const Access access_;
-  const std::vector<std::string> styles_;
 
   // The performance's thread.
+  Config config_;
   Traces traces_;
   std::vector<Arrival> unused_;
   Instant next_unused_{};
@@ -192,6 +200,7 @@ class Dashboard::Parts final : public Site {
   std::atomic<int> frames_waiting_ = 0;
 
   // The server's thread.
+  Config served_config_;
   std::optional<Snapshot> snapshot_;
   RecentMusic recent_;
   std::optional<SoundStream> stream_;
@@ -205,6 +214,8 @@ void Dashboard::play(const Event& event) { parts_->output.play(event); }
 void Dashboard::attend(LivePerformance& performance, const std::vector<LiveOutputs::State>& outputs) {
   parts_->attend(performance, outputs);
 }
+
+void Dashboard::reconfigure(const Config& config) { parts_->reconfigure(config); }
 
 std::string Dashboard::state(bool with_token) const { return parts_->state(with_token); }
 int Dashboard::port() const { return parts_->server->state().port; }

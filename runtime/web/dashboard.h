@@ -22,6 +22,9 @@ class Dashboard final : public Output {
   /// On the performance's thread: carries out what browsers have asked, and sends them a frame.
   void attend(LivePerformance& performance, const std::vector<LiveOutputs::State>& outputs);
 
+  /// For a configuration that has been read again, with the same [web] table.
+  void reconfigure(const Config& config);
+
   /// Its address, or why it has none. The token is in it only if `with_token`.
   std::string state(bool with_token) const;
   int port() const;

@@ -12,6 +12,9 @@ std::string in_words(Duration time) {
 }
 
 std::string cure_for_silence(const Status::Input& input, const InputConfig& config) {
+  if (config.mqtt)
+    return input.device && !input.device->open ? input.device->state : "is anything published on its topic?";
+  if (!config.midi.empty()) return "is its instrument connected to our MIDI port?";
   if (!config.live) return "its file has a gap, or has ended";
   if (!config.live->bluetooth.empty()) return "is it worn, and in range?";
   if (!config.live->serial.empty()) return "is it plugged in?";
@@ -35,7 +38,8 @@ std::vector<std::string> problems_of(const Snapshot& snapshot, const Config& con
   std::vector<std::string> problems;
   for (std::size_t index = 0; const Status::Input& input : snapshot.status.inputs) {
     const std::string cure = cure_for_silence(input, config.inputs[index++]);
-    if (input.simulated) continue;
+    const bool rests = input.kind == Kind::onset && input.health == lost;
+    if (input.simulated || rests) continue;
     if (input.health == waiting) {
       problems.push_back(fmt::format("{}: nothing yet; {}", input.name, cure));
     } else if (input.health == lost) {

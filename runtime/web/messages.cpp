@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/user_error.h"
-#include "runtime/config/names.h"
 #include "runtime/web/health.h"
 
 namespace tarrean {
@@ -63,6 +62,7 @@ json::object input_of(const Status::Input& input) {
                       {"quality", number(input.quality)},
                       {"age", input.age ? seconds(*input.age) : nullptr},
                       {"signals", std::move(signals)}};
+  if (input.members) object["members"] = *input.members;
   if (const auto& device = input.device) {
     object["device"] = {{"state", device->state},
                         {"good", device->counts.good},
@@ -92,6 +92,30 @@ json::object controls_of(const Status& status) {
   return controls;
 }
 
+json::value workout_of(const std::optional<Coach::Place>& place) {
+  if (!place) return nullptr;
+  const Phase& phase = place->phase;
+  return json::object{
+      {"name", place->workout},           {"phase", phase.name},
+      {"number", place->number},          {"phases", place->phases},
+      {"left", seconds(place->left)},     {"paused", place->paused},
+      {"cadence", number(phase.cadence)}, {"zone", phase.zone ? json::value(pair_of(*phase.zone)) : nullptr}};
+}
+
+json::object port_of(const Status::Port& port) {
+  return {{"name", port.name},          {"state", port.state},     {"good", port.good},
+          {"ignored", port.ignored},    {"refused", port.refused}, {"lost", port.lost},
+          {"complaint", port.complaint}};
+}
+
+json::value streams_of(const std::optional<Status::Streams>& streams) {
+  if (!streams) return nullptr;
+  return json::object{{"open", streams->open},
+                      {"limit", streams->limit},
+                      {"notes", streams->notes},
+                      {"late_notes", streams->late_notes}};
+}
+
 json::object status_of(const Snapshot& snapshot, const Config& config) {
   const Status& status = snapshot.status;
   const Playhead& playhead = status.playhead;
@@ -111,6 +135,10 @@ json::object status_of(const Snapshot& snapshot, const Config& config) {
           {"metre", fmt::format("{}/{}", playhead.bar.metre.count, playhead.bar.metre.unit)},
           {"key", key_name(playhead.bar.key)},
           {"chord", playhead.chord.text()},
+          {"scene", status.scene},
+          {"workout", workout_of(status.workout)},
+          {"ports", list_of(status.ports, port_of)},
+          {"streams", streams_of(status.streams)},
           {"notes", playhead.notes},
           {"dropped_notes", playhead.dropped_notes},
           {"browsers", snapshot.browsers},
@@ -139,6 +167,31 @@ json::object music_of(std::span<const Event> events) {
   return {{"notes", std::move(notes)}, {"bars", std::move(bars)}, {"chords", std::move(chords)}};
 }
 
+Command command_of(const json::value& parsed) {
+  using enum Command::Verb;
+  const auto member = [&](std::string_view key) {
+    const json::value* found = parsed.is_object() ? parsed.get_object().if_contains(key) : nullptr;
+    return found ? *found : nullptr;
+  };
+  const json::value control = member("set"), released = member("release"), value = member("value"),
+                    workout = member("workout");
+  if (member("panic") == json::value(true)) return {panic};
+  if (workout == json::value(false)) return {stop_workout};
+  if (workout.is_string()) return {start_workout, {.value = std::string(workout.get_string())}};
+  if (released.is_string()) {
+    const Target target = parse_target(released.get_string());
+    if (takes_events(target.control)) throw UserError("{} is never held", target_name(target));
+    return {release, {target}};
+  }
+  if (!control.is_string() || !(value.is_number() || value.is_string())) {
+    throw UserError(
+        R"(expected {{"set": "energy", "value": 0.7}}, {{"release": "energy"}} or {{"panic": true}})");
+  }
+  return command_to_set({parse_target(control.get_string()), value.is_number()
+                                                                 ? ControlValue(value.to_number<double>())
+                                                                 : std::string(value.get_string())});
+}
+
 }  // namespace
 
 std::string status_json(const Snapshot& snapshot, const Config& config) {
@@ -160,43 +213,24 @@ std::string frame_json(const Snapshot& snapshot, const Config& config, std::span
                               {"marks", list_of(traces.marks, mark_of)}});
 }
 
-std::string greeting_json(std::span<const std::string> styles, std::span<const Event> music) {
-  return text_of(json::object{{"type", "greeting"}, {"styles", list_of(styles)}, {"music", music_of(music)}});
+std::string greeting_json(const Config& config, std::span<const Event> music) {
+  const auto name_of = [](const auto& named) { return json::string(named.name); };
+  return text_of(json::object{{"type", "greeting"},
+                              {"styles", list_of(styles_on_offer(config))},
+                              {"scenes", list_of(config.control.scenes, name_of)},
+                              {"workouts", list_of(config.control.workouts, name_of)},
+                              {"music", music_of(music)}});
 }
 
 std::string error_json(std::string_view text) {
   return text_of(json::object{{"type", "error"}, {"text", text}});
 }
 
-Command parse_command(std::string_view text, std::span<const std::string> styles) {
+Command parse_command(std::string_view text, const Config& config) {
   json::error_code gives_null;
-  const json::value parsed = json::parse(text, gives_null);
-  const auto member = [&](std::string_view key) {
-    const json::value* found = parsed.is_object() ? parsed.get_object().if_contains(key) : nullptr;
-    return found ? *found : nullptr;
-  };
-  const json::value set = member("set"), release = member("release"), value = member("value");
-  if (member("panic") == json::value(true)) return {Command::Verb::panic};
-  if (release.is_string()) {
-    const Target target = parse_target(release.get_string());
-    if (target.control == Control::beat) throw UserError("beat is never held");
-    return {Command::Verb::release, {target}};
-  }
-  if (!set.is_string() || !(value.is_number() || value.is_string())) {
-    throw UserError(
-        R"(expected {{"set": "energy", "value": 0.7}}, {{"release": "energy"}} or {{"panic": true}})");
-  }
-  ControlSetting setting{parse_target(set.get_string())};
-  if (value.is_number()) {
-    setting.value = value.to_number<double>();
-  } else {
-    const std::string& name = setting.value.emplace<std::string>(value.get_string());
-    if (setting.target.control == Control::style && std::ranges::count(styles, name) == 0) {
-      throw UserError("only a shipped style, or one that the configuration names, can be chosen here");
-    }
-  }
-  check_setting(setting);
-  return {Command::Verb::set, setting};
+  const Command command = command_of(json::parse(text, gives_null));
+  vet(command, config);
+  return command;
 }
 
 }  // namespace tarrean

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runtime/config/config.h"
+#include "runtime/control/command.h"
 #include "runtime/web/snapshot.h"
 
 // The JSON between the daemon and the page. page/messages.d.ts gives its shapes.
@@ -16,17 +16,10 @@ std::string status_json(const Snapshot& snapshot, const Config& config);
 std::string frame_json(const Snapshot& snapshot, const Config& config, std::span<const Event> music,
                        const Traces& traces);
 
-std::string greeting_json(std::span<const std::string> styles, std::span<const Event> music);
+std::string greeting_json(const Config& config, std::span<const Event> music);
 std::string error_json(std::string_view text);
 
-struct Command {
-  enum class Verb : std::uint8_t { set, release, panic };
-
-  Verb verb = Verb::panic;
-  ControlSetting setting;
-};
-
-/// A style must be among `styles`, so that no browser can have a file opened. Throws UserError.
-Command parse_command(std::string_view json, std::span<const std::string> styles);
+/// Gives a command that is vetted. Throws UserError.
+Command parse_command(std::string_view json, const Config& config);
 
 }  // namespace tarrean

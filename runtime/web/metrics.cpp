@@ -51,6 +51,7 @@ void add_input(Metrics& metrics, const Status::Input& input) {
     metrics.add("signal", "The latest value of a signal.", reading.value,
                 name + "," + label("signal", signal_names[int(reading.signal)]));
   }
+  if (input.members) metrics.add("input_members", "People in a group.", double(*input.members), name);
   if (!input.device) return;
   const TrafficCounts& counts = input.device->counts;
   for (const auto& [result, count] : {std::pair{"good", counts.good},
@@ -59,6 +60,16 @@ void add_input(Metrics& metrics, const Status::Input& input) {
                                       {"lost", counts.lost}}) {
     metrics.add("input_messages_total", "Packets, lines or notifications.", double(count),
                 name + "," + label("result", result));
+  }
+}
+
+void add_port(Metrics& metrics, const Status::Port& port) {
+  for (const auto& [result, count] : {std::pair{"good", port.good},
+                                      {"ignored", port.ignored},
+                                      {"refused", port.refused},
+                                      {"lost", port.lost}}) {
+    metrics.add("port_messages_total", "OSC messages to a port that takes commands.", double(count),
+                label("port", port.name) + "," + label("result", result));
   }
 }
 
@@ -80,6 +91,18 @@ std::string metrics_of(const Snapshot& snapshot) {
                 label("control", target_name(control.target)));
   }
   for (const Status::Input& input : status.inputs) add_input(metrics, input);
+  for (const Status::Port& port : status.ports) add_port(metrics, port);
+  if (!status.scene.empty())
+    metrics.add("scene", "1 for the scene in force.", 1, label("scene", status.scene));
+  if (const auto& workout = status.workout)
+    metrics.add("workout_phase", "Counted from 1.", double(workout->number),
+                label("workout", workout->workout));
+  if (const auto& streams = status.streams) {
+    metrics.add("streams", "Open personal streams.", double(streams->open));
+    metrics.add("streams_limit", "How many there may be.", double(streams->limit));
+    metrics.add("stream_notes_total", "Notes of all streams.", double(streams->notes));
+    metrics.add("stream_late_notes_total", "Those not sent before their time.", double(streams->late_notes));
+  }
   return metrics.text();
 }
 

@@ -62,7 +62,7 @@ void hang_up(tcp::socket& socket) {
 /// One open WebSocket. It lives for as long as a read or a write is under way.
 class Socket : public std::enable_shared_from_this<Socket> {
  public:
-  Socket(tcp::socket socket, Channel channel, Site& site)
+  Socket(tcp::socket socket, WebChannel channel, Site& site)
       : channel(channel), stream_(std::move(socket)), site_(site) {}
 
   void open(const Header& header) {
@@ -75,7 +75,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     stream_.async_accept(header, [self = shared_from_this()](const Error& error) {
       if (error) return;
       self->open_ = true;
-      if (self->channel == Channel::live) self->send(self->site_.greeting());
+      if (self->channel == WebChannel::live) self->send(self->site_.greeting());
       self->read();
     });
   }
@@ -88,7 +88,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     if (waiting_.size() == 1) write();
   }
 
-  const Channel channel;
+  const WebChannel channel;
 
  private:
   void send(std::string text) {
@@ -104,7 +104,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     stream_.async_read(heard_, [self = shared_from_this()](const Error& error, std::size_t size) {
       if (error) return self->drop();
       const std::string_view text(static_cast<const char*>(self->heard_.data().data()), size);
-      if (self->channel == Channel::live) self->send(self->site_.hear(text));
+      if (self->channel == WebChannel::live) self->send(self->site_.hear(text));
       self->heard_.clear();
       self->read();
     });
@@ -232,7 +232,7 @@ class WebServer::Parts {
     if (request.path != "/live" && request.path != "/listen") return Response{404, "No such WebSocket.\n"};
     sockets.remove_if([](const auto& weak) { return weak.expired(); });
     if (sockets.size() >= most_sockets) return Response{503, "Too many browsers are open.\n"};
-    const Channel channel = request.path == "/live" ? Channel::live : Channel::listen;
+    const WebChannel channel = request.path == "/live" ? WebChannel::live : WebChannel::listen;
     const auto socket = std::make_shared<Socket>(std::move(exchange.socket), channel, site_);
     sockets.push_back(socket);
     socket->open(header);
@@ -271,7 +271,7 @@ WebServer::State WebServer::state() const { return parts_->state(); }
 
 void WebServer::post(std::function<void()> work) { asio::post(parts_->io, std::move(work)); }
 
-void WebServer::broadcast(Channel channel, std::string message, bool binary) {
+void WebServer::broadcast(WebChannel channel, std::string message, bool binary) {
   asio::dispatch(parts_->io,
                  [this, channel, binary, shared = std::make_shared<const std::string>(std::move(message))] {
                    for (const auto& weak : parts_->sockets) {
@@ -281,7 +281,7 @@ void WebServer::broadcast(Channel channel, std::string message, bool binary) {
                  });
 }
 
-std::size_t WebServer::audience(Channel channel) const {
+std::size_t WebServer::audience(WebChannel channel) const {
   return std::ranges::count_if(parts_->sockets, [&](const auto& weak) {
     const auto socket = weak.lock();
     return socket && socket->channel == channel;

@@ -10,7 +10,7 @@
 namespace tarrean {
 
 /// The WebSockets: /live carries frames and commands as JSON, and /listen carries sound.
-enum class Channel : bool { live, listen };
+enum class WebChannel : bool { live, listen };
 
 /// What a WebServer serves. All of it is called on the server's thread.
 class Site {
@@ -47,10 +47,10 @@ class WebServer {
   /// Any thread may call these three.
   State state() const;
   void post(std::function<void()> work);
-  void broadcast(Channel channel, std::string message, bool binary = false);
+  void broadcast(WebChannel channel, std::string message, bool binary = false);
 
   /// The server's thread only.
-  std::size_t audience(Channel channel) const;
+  std::size_t audience(WebChannel channel) const;
 
  private:
   class Parts;

@@ -23,7 +23,7 @@ struct TrafficCounts {
   std::uint64_t good = 0;     // gave this input a sample
   std::uint64_t bad = 0;      // could not be read; shared by the inputs on one port or board
   std::uint64_t ignored = 0;  // could be read, but no input wants them; shared likewise
-  std::uint64_t lost = 0;     // samples missing from a numbered stream
+  std::uint64_t lost = 0;     // samples missing from a numbered stream, or packets that overflowed a port
 };
 
 struct InputStatus {
@@ -52,13 +52,16 @@ struct Arrival {
 class LiveInputs {
  public:
   using Clock = std::function<Instant()>;
-  /// `input` counts within the settings given. One input's times never go back, nor lie after the clock.
+  /// `input` counts within the settings given. One person's times never go back, nor lie after the clock.
   using Receiver = std::function<void(std::size_t input, const Sample& sample)>;
 
   /// Throws what check_sources throws.
   LiveInputs(boost::asio::io_context& io, std::span<const SourceSettings> settings, Clock clock,
              Receiver receiver);
   ~LiveInputs();
+
+  /// A device that is still wanted stays open, as opening resets a board. Throws before it changes anything.
+  void reconfigure(std::span<const SourceSettings> settings);
 
   InputStatus status(std::size_t input) const;
   /// The state and counts of each port, board and strap.

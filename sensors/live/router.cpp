@@ -22,6 +22,8 @@ std::string why_unused(const Message& message, Verdict verdict, std::string_view
       return fmt::format("input {} is already reading this under another name", input);
     case Verdict::other_sender:
       return fmt::format("it comes from {}, and input {} is following another sender", sender, input);
+    case Verdict::group_full:
+      return fmt::format("input {} is at its limit of {} members", input, InputReader::most_members);
     default:
       return message.address.empty() ? "no input reads these values" : "no input reads this address";
   }
@@ -33,22 +35,22 @@ Router::Router(DevicePlan device, LiveInputs::Clock clock, LiveInputs::Receiver 
     : device_(std::move(device)), clock_(std::move(clock)), receiver_(std::move(receiver)) {}
 
 void Router::add_input(std::size_t index, std::string_view name, const SourcePlan& plan) {
-  inputs_.push_back({index, printable(name), ChannelReader(plan.choice)});
+  inputs_.push_back({index, printable(name), InputReader(plan.choice)});
   if (device_.prompt.empty()) device_.prompt = plan.device.prompt;
 }
 
-void Router::deliver(std::span<const Message> messages, std::string_view sender) {
+void Router::deliver(std::span<const Message> messages, std::string_view sender, int sender_port) {
   const Instant now = clock_();
-  for (const Message& message : messages) route(message, sender, now);
+  for (const Message& message : messages) route(message, sender, sender_port, now);
   for (Input& input : inputs_) {
-    for (const Untimed& timed : input.reader.take_samples(now)) {
+    input.reader.take_samples(now, [&](const Sample& sample) {
       input.last_sample = now;
-      receiver_(input.index, timed.sample);
-    }
+      receiver_(input.index, sample);
+    });
   }
 }
 
-void Router::route(const Message& message, std::string_view sender, Instant now) {
+void Router::route(const Message& message, std::string_view sender, int sender_port, Instant now) {
   if (!message.fault.empty()) {
     ++status_.counts.bad;
     log_.record(message, {}, message.fault);
@@ -56,13 +58,19 @@ void Router::route(const Message& message, std::string_view sender, Instant now)
   }
   if (message.numbering) status_.counts.lost += message.numbering->lost;
   std::string used_by;
+  const Message* logged = &message;
   Verdict nearest = Verdict::not_mine;
   std::string_view nearest_input;
   for (Input& input : inputs_) {
-    const Verdict verdict = input.reader.read(message, sender, now);
+    const Verdict verdict = input.reader.read(message, sender, sender_port, now);
     if (verdict == Verdict::used) {
       ++input.good;
       used_by.append(used_by.empty() ? "" : ", ").append(input.name);
+      if (const auto& group = input.reader.choice().membership; group && !group->wildcard().empty()) {
+        of_any_member_.address = group->wildcard();
+        of_any_member_.fields = message.fields;
+        logged = &of_any_member_;
+      }
     }
     if (verdict > nearest) {
       nearest = verdict;
@@ -71,7 +79,7 @@ void Router::route(const Message& message, std::string_view sender, Instant now)
   }
   const bool used = nearest == Verdict::used;
   ++(used ? status_.counts.good : status_.counts.ignored);
-  log_.record(message, std::move(used_by), used ? "" : why_unused(message, nearest, nearest_input, sender));
+  log_.record(*logged, std::move(used_by), used ? "" : why_unused(message, nearest, nearest_input, sender));
 }
 
 void Router::set_state(bool open, std::string state) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sensors/live/arrival_log.h"
+#include "sensors/live/input_reader.h"
 #include "sensors/live/live_inputs.h"
 #include "sensors/live/source_plan.h"
 
@@ -17,11 +18,13 @@ class Router {
   Router(DevicePlan device, LiveInputs::Clock clock, LiveInputs::Receiver receiver);
 
   void add_input(std::size_t index, std::string_view name, const SourcePlan& plan);
+  void remove_inputs() { inputs_.clear(); }
 
   /// Takes the messages that have just arrived together. `sender` tells apart those who share a port.
-  void deliver(std::span<const Message> messages, std::string_view sender = {});
+  void deliver(std::span<const Message> messages, std::string_view sender = {}, int sender_port = 0);
 
   void set_state(bool open, std::string state);
+  void set_lost(std::uint64_t count) { status_.counts.lost = count; }
 
   const DevicePlan& device() const { return device_; }
   /// The device's own state and counts.
@@ -34,12 +37,12 @@ class Router {
   struct Input {
     std::size_t index;
     std::string name;
-    ChannelReader reader;
+    InputReader reader;
     std::uint64_t good = 0;
     std::optional<Instant> last_sample;
   };
 
-  void route(const Message& message, std::string_view sender, Instant now);
+  void route(const Message& message, std::string_view sender, int sender_port, Instant now);
 
   DevicePlan device_;
   LiveInputs::Clock clock_;
@@ -47,6 +50,7 @@ class Router {
   std::vector<Input> inputs_;
   InputStatus status_{.state = "opening"};
   ArrivalLog log_;
+  Message of_any_member_;  // stands in the log for all of a group
 };
 
 }  // namespace tarrean

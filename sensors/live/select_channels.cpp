@@ -129,12 +129,18 @@ ChannelChoice select_channels(const SourceSettings& settings, const Profile& pro
   if (settings.rate && !(*settings.rate >= 0.01 && *settings.rate <= 100'000)) {
     throw UserError("{}: `rate` is in samples a second, from 0.01 to 100000", origin);
   }
-  const std::vector<Channel> channels = channels_of(settings, profile, origin);
+  const std::optional<Membership> membership = Membership::of(settings.address, settings.group, origin);
+  SourceSettings plain = settings;
+  if (membership) plain.address = membership->wildcard();
+  if (membership && !(settings.serial + settings.bluetooth).empty())
+    throw UserError("{}: a group comes over `osc`", origin);
+  const std::vector<Channel> channels = channels_of(plain, profile, origin);
   return {.kind = channels[0].kind,
           .channels = channels,
           .no_reading = profile.no_reading,
           .rate = settings.rate,
-          .timeout = channels[0].timeout.value_or(profile.timeout.value_or(default_timeout))};
+          .timeout = channels[0].timeout.value_or(profile.timeout.value_or(default_timeout)),
+          .membership = membership};
 }
 
 }  // namespace tarrean

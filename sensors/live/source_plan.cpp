@@ -1,7 +1,5 @@
 #include "sensors/live/source_plan.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -23,40 +21,15 @@ std::string origin_of(const SourceSettings& settings) {
                      quoted_text(settings.name));
 }
 
-/// A numeric address in its one usual spelling, or nothing.
-std::string canonical_host(const std::string& host) {
-  if (host.empty() || lower_case(host) == "localhost") return "127.0.0.1";
-  const int family = host.find(':') == std::string::npos ? AF_INET : AF_INET6;
-  in6_addr bytes{};
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  if (inet_pton(family, host.c_str(), &bytes) != 1) return {};
-  return inet_ntop(family, &bytes, text.data(), text.size());
-}
-
-/// "9000", "127.0.0.1:9000", "[::1]:9000", or a host alone where the profile has the port.
 DevicePlan plan_port(std::string_view typed, int default_port, std::string_view origin) {
-  std::string_view host = trimmed(typed);
-  std::optional<double> port = default_port;
-  if (parse_number(host)) {
-    port = parse_number(std::exchange(host, {}));
-  } else if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
-    port = parse_number(host.substr(colon + 1));
-    host = host.substr(0, colon);
-  }
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  DevicePlan plan{.host = canonical_host(std::string(bracketed ? host.substr(1, host.size() - 2) : host))};
-  const bool is_v6 = plan.host.find(':') != std::string::npos;
-  if (plan.host.empty() || is_v6 != bracketed || !(port >= 1 && port <= 65535) ||
-      *port != std::floor(*port)) {
+  const std::optional<UdpAddress> address = parse_udp_address(typed, default_port);
+  if (!address) {
     throw UserError(
         "{}: osc = {} is not a numeric address and a port from 1 to 65535: write \"127.0.0.1:9000\" for "
         "senders on this machine, or \"0.0.0.0:9000\" for those on the network",
         origin, quoted_text(typed));
   }
-  plan.port = int(*port);
-  plan.name =
-      is_v6 ? fmt::format("[{}]:{}", plan.host, plan.port) : fmt::format("{}:{}", plan.host, plan.port);
-  return plan;
+  return {.name = address->text(), .address = *address};
 }
 
 DevicePlan plan_board(const SourceSettings& settings, const Profile& profile, std::string_view origin) {
@@ -100,12 +73,29 @@ Profile profile_of(const SourceSettings& settings, std::string_view origin) {
   return settings.serial.empty() ? Profile{} : find_profile("arduino", {}, origin);
 }
 
-bool ports_collide(const DevicePlan& one, const DevicePlan& other) {
-  const auto is_any = [](const DevicePlan& plan) { return plan.host == "0.0.0.0" || plan.host == "::"; };
-  return one.port != 0 && one.port == other.port && one.host != other.host && (is_any(one) || is_any(other));
+}  // namespace
+
+std::optional<UdpAddress> parse_udp_address(std::string_view typed, int default_port) {
+  std::string_view host = trimmed(typed);
+  std::optional<double> port = default_port;
+  if (parse_number(host)) {
+    port = parse_number(std::exchange(host, {}));
+  } else if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
+    port = parse_number(host.substr(colon + 1));
+    host = host.substr(0, colon);
+  }
+  if (!(port >= 1 && port <= 65535) || *port != std::floor(*port)) return std::nullopt;
+  if (host.empty() || lower_case(host) == "localhost") return UdpAddress::loopback(int(*port));
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  const auto address = IpAddress::parse(std::string(bracketed ? host.substr(1, host.size() - 2) : host));
+  if (!address || address->is_v4() == bracketed) return std::nullopt;
+  return UdpAddress{*address, int(*port)};
 }
 
-}  // namespace
+bool ports_overlap(const UdpAddress& one, const UdpAddress& other) {
+  return one.port != 0 && one.port == other.port &&
+         (one.host == other.host || one.host.is_any() || other.host.is_any());
+}
 
 bool DevicePlan::is_same_device(const DevicePlan& other) const {
   if (transport != other.transport) return false;
@@ -139,7 +129,7 @@ void check_sources(std::span<const SourceSettings> settings) {
                         origin_of(source), device.name, device.baud, quoted_text(settings[i].name),
                         devices[i].baud);
       }
-      if (ports_collide(device, devices[i])) {
+      if (device.address != devices[i].address && ports_overlap(device.address, devices[i].address)) {
         throw UserError("{}: it listens on {}, but input {} on {}: give both the same `osc`",
                         origin_of(source), device.name, quoted_text(settings[i].name), devices[i].name);
       }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sensors/profile/group_by.h"
 #include "sensors/signal.h"
 
 namespace tarrean {
@@ -27,6 +28,7 @@ struct SourceSettings {
   std::string channel;               // which of the profile's channels; default: the first of this kind
   std::vector<std::string> columns;  // which values of a message or line: labels, or numbers from 1
   std::optional<double> rate;        // samples a second, where a sender packs several into one message
+  std::optional<GroupBy> group;      // {id} in the `address` makes one too
 };
 
 /// The kind that the input will deliver. Opens no device. Throws UserError, naming origin and cure.

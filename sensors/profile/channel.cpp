@@ -36,10 +36,8 @@ void check_width(Kind kind, std::size_t width, std::string_view origin) {
 
 Spellings checked_address(std::string_view address, std::string_view origin) {
   if (address.find_first_of("{}") != std::string_view::npos) {
-    throw UserError(
-        "{}: the address {} would make a group, and groups are not supported yet: write one input for "
-        "each sender, or * to take whichever speaks first",
-        origin, quoted_text(address));
+    throw UserError("{}: {}: only an input's `address` may have braces, and only in one {{id}}", origin,
+                    quoted_text(address));
   }
   Spellings spellings = spellings_of(address);
   for (const std::string& spelling : spellings) {

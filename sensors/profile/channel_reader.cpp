@@ -40,6 +40,15 @@ double convert(const Channel& channel, double number) {
                                                                                         : value;
 }
 
+/// A button sends its address alone, and a sketch one word.
+bool is_bare_tap(const Message& message) {
+  constexpr std::array<std::string_view, 5> words{"tap", "hit", "knock", "bang", "onset"};
+  if (!message.fields.empty() || !message.note.empty()) return false;
+  const std::string remark = lower_case(message.remark);
+  return !message.address.empty() ||
+         std::ranges::any_of(words, [&](auto word) { return remark.starts_with(word); });
+}
+
 Sample no_reading(Kind kind) {
   Sample sample{.channels = kind == Kind::accel ? 3 : 1};
   std::fill_n(sample.values.begin(), sample.channels, Sample::no_reading);
@@ -55,6 +64,8 @@ ChannelReader::ChannelReader(ChannelChoice choice) : choice_(std::move(choice)) 
 }
 
 ChannelReader::Verdict ChannelReader::read(const Message& message, std::string_view sender, Instant now) {
+  if (choice_.kind == Kind::onset && is_bare_tap(message))
+    return read({.address = message.address, .fields = {{.number = 1}}}, sender, now);
   const bool stranger = now <= holder_.until && sender != holder_.sender;
   const bool flagged = !stranger && read_flags(message, now);
   const bool denied = !stranger && !message.remark.empty() && message.address.empty() &&
@@ -139,7 +150,9 @@ void ChannelReader::add_sample(Sample sample, const Message& message) {
 std::vector<Untimed> ChannelReader::take_samples(Instant now) {
   if (ready_.empty()) return {};
   const std::optional<double> rate = numbered_rate_ ? numbered_rate_ : choice_.rate;
-  if (choice_.kind == Kind::rr) {
+  if (choice_.kind == Kind::onset) {
+    for (Untimed& tap : ready_) tap.sample.time = now;
+  } else if (choice_.kind == Kind::rr) {
     clock_.chain(ready_, now);
   } else if (rate) {
     clock_.pace(ready_, now, *rate);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sensors/profile/arrival_clock.h"
-#include "sensors/profile/channel.h"
+#include "sensors/profile/membership.h"
 
 namespace tarrean {
 
@@ -17,6 +17,7 @@ struct ChannelChoice {
   std::vector<std::string> no_reading;  // remarks that mean so
   std::optional<double> rate;
   Duration timeout{};
+  std::optional<Membership> membership;  // of a group
 };
 
 /// Makes one input's samples from messages. It stays with one sender and one channel for as long as they
@@ -24,7 +25,7 @@ struct ChannelChoice {
 class ChannelReader {
  public:
   /// In order of how much they tell the user.
-  enum class Verdict { not_mine, wrong_shape, other_channel, other_sender, used };
+  enum class Verdict { not_mine, wrong_shape, other_channel, other_sender, group_full, used };
 
   explicit ChannelReader(ChannelChoice choice);
 

@@ -53,8 +53,9 @@ TEST_CASE("mistaken settings are refused with their cure") {
   refused({.kind = value, .serial = "usb", .baud = 0}, "no bit rate");
   refused({.kind = value, .osc = "9000"}, "add the OSC `address`");
   refused({.kind = value, .osc = "9000", .address = "hr"}, "write \"/hr\"");
-  refused({.kind = value, .osc = "9000", .address = "/runner/{id}/hr"}, "groups are not supported");
-  refused({.address = "/ZIGSIM/{id}/accel", .profile = "zigsim"}, "groups are not supported");
+  refused({.kind = value, .osc = "9000", .address = "/runner/{name}/hr"}, "only in one {id}");
+  refused({.kind = value, .osc = "9000", .address = "/runner/*{id}/hr"}, "no wildcard beside it");
+  refused({.kind = value, .osc = "9000", .address = "/hr", .group = GroupBy::id}, "told apart either");
   refused({.kind = value, .osc = "9000", .address = "/a", .columns = {"x"}}, "no labels");
   refused({.kind = accel, .serial = "usb", .columns = {"x", "y"}}, "three");
   refused({.kind = value, .osc = "9000", .serial = "usb"}, "only one of");

@@ -10,9 +10,11 @@ const heartKinds = ["heart_rate", "rr", "ecg", "ppg"];
 const quickKinds = ["ecg", "ppg", "accel"];
 
 /** @param {Input} input */
-function facts({ kind, quality, age, device, health }) {
+function facts({ kind, quality, age, device, health, members }) {
   const parts = [kind.replace("_", " "), `quality ${Math.round(100 * quality)}%`];
   parts.push(age === null ? "no good sample yet" : `last good ${age.toFixed(age < 10 ? 1 : 0)} s ago`);
+  if (members !== undefined) parts.push(members === 1 ? "1 member" : `${members} members`);
+  if (device?.lost) parts.push(`${device.lost} lost`);
   if (device?.bad) parts.push(`${device.bad} unreadable`);
   if (device && health !== "good") parts.push(device.state);
   return parts.join(" · ");

@@ -6,6 +6,7 @@ import { setUpListening } from "./listen.js";
 import { showMaps } from "./maps.js";
 import { Past } from "./past.js";
 import { drawRoll } from "./roll.js";
+import { offerScenes, showScenes } from "./scenes.js";
 
 let past = new Past();
 /** Null while there is no connection. @type {Status | null} */
@@ -17,6 +18,18 @@ function showConnection(state, words, needsToken = false) {
   write(find("#connection"), words);
   find("#login").hidden = !needsToken;
   find("main").hidden = needsToken;
+}
+
+/** What the ports that take commands have done. @param {Status} status */
+function counts({ ports, streams }) {
+  const rows = ports.map(({ name, good, ignored, refused, lost }) => ({
+    name: `${name} messages`,
+    state: `${good} taken · ${ignored} ignored · ${refused} refused · ${lost} lost`,
+  }));
+  if (streams) {
+    rows.push({ name: "listeners", state: `${streams.open} of ${streams.limit} · ${streams.late_notes} late notes` });
+  }
+  return rows;
 }
 
 /** @param {Status} status */
@@ -33,7 +46,8 @@ function showStatus(status) {
   showInputs(status);
   showMaps(status);
   showControls(status.controls);
-  showRows("#outputs", "#output-row", status.outputs, (row, output) => {
+  showScenes(status);
+  showRows("#outputs", "#output-row", [...status.outputs, ...counts(status)], (row, output) => {
     write(find("b", row), output.name);
     write(find("span", row), output.state);
   });
@@ -47,6 +61,7 @@ function hear(message) {
     past = new Past();
     past.addMusic(message.music);
     offerStyles(message.styles);
+    offerScenes(message);
   } else {
     past.addFrame(message);
     showStatus((latest = message.status));

@@ -8,6 +8,7 @@ interface Input {
   quality: number;
   age: number | null;
   signals: Record<string, number | null>;
+  members?: number;
   device?: { state: string; good: number; bad: number; ignored: number; lost: number };
 }
 
@@ -26,6 +27,27 @@ interface Control {
   limits?: [number, number];
 }
 
+interface Workout {
+  name: string;
+  phase: string;
+  number: number;
+  phases: number;
+  left: number;
+  paused: boolean;
+  cadence: number | null;
+  zone: [number, number] | null;
+}
+
+interface Port {
+  name: string;
+  state: string;
+  good: number;
+  ignored: number;
+  refused: number;
+  lost: number;
+  complaint: string;
+}
+
 interface Status {
   now: number;
   quarters: number;
@@ -35,6 +57,11 @@ interface Status {
   metre: string;
   key: string;
   chord: string;
+  /** In force. `controls.scene` names the one for the next bar line. */
+  scene: string;
+  workout: Workout | null;
+  ports: Port[];
+  streams: { open: number; limit: number; notes: number; late_notes: number } | null;
   notes: number;
   dropped_notes: number;
   browsers: number;
@@ -64,5 +91,13 @@ interface Frame {
   marks: Mark[];
 }
 
-type Message = Frame | { type: "greeting"; styles: string[]; music: Music } | { type: "error"; text: string };
-type Command = { set: string; value: number | string } | { release: string } | { panic: true };
+interface Greeting {
+  type: "greeting";
+  styles: string[];
+  scenes: string[];
+  workouts: string[];
+  music: Music;
+}
+
+type Message = Frame | Greeting | { type: "error"; text: string };
+type Command = { set: string; value: number | string } | { release: string } | { workout: string | false } | { panic: true };

@@ -1,0 +1,94 @@
+#include "mapping/coach.h"
+
+#include <algorithm>
+
+#include "mapping/approach.h"
+
+namespace tarrean {
+namespace {
+
+constexpr double slowest_steps = 40;  // a minute; with fewer, the body stands
+constexpr double full_push_at = 10;   // beats a minute from the middle half of the zone
+constexpr Duration push_smoothing = std::chrono::seconds(3);
+/// Seconds of full push that use up all the music's means. A heart takes half a minute to answer, so a
+/// quicker coach would overshoot.
+constexpr double insisting_time = 45;
+constexpr double most_haste = 0.15;
+constexpr double most_energy = 0.35;
+
+bool is_stepping(const Coach::Body& body) { return body.cadence >= slowest_steps; }
+
+}  // namespace
+
+void Coach::start(const WorkoutSettings& workout) {
+  workout_ = workout;
+  phases_begun_ = 0;
+  left_ = {};
+  paused_ = false;
+  push_ = insistence_ = 0;
+}
+
+void Coach::revise(const std::vector<WorkoutSettings>& workouts) {
+  if (!workout_) return;
+  const auto same = std::ranges::find(workouts, workout_->name, &WorkoutSettings::name);
+  if (same == workouts.end() || same->phases.size() < phases_begun_) return stop();
+  if (phases_begun_ > 0)
+    left_ += same->phases[phases_begun_ - 1].length - workout_->phases[phases_begun_ - 1].length;
+  workout_ = *same;
+}
+
+const Phase* Coach::update(Instant now, const Body& body) {
+  const Duration elapsed = now - now_.value_or(now);
+  now_ = now;
+  lead_ = {};
+  if (!workout_) return nullptr;
+  if (!paused_ && phases_begun_ > 0) left_ -= elapsed;
+  const std::size_t before = phases_begun_;
+  while (left_ <= Duration::zero()) {
+    if (phases_begun_ == workout_->phases.size()) {
+      stop();
+      return nullptr;
+    }
+    left_ += workout_->phases[phases_begun_++].length;
+  }
+  const Phase& phase = workout_->phases[phases_begun_ - 1];
+  if (!phase.zone) push_ = insistence_ = 0;
+  if (!paused_ && phase.cadence) lead_to_cadence(*phase.cadence, body);
+  if (!paused_ && phase.zone) lead_to_zone(*phase.zone, body, elapsed);
+  return phases_begun_ == before ? nullptr : &phase;
+}
+
+/// Feet follow a beat that is near their own, and let go of one that is not.
+void Coach::lead_to_cadence(double target, const Body& body) {
+  lead_.cadence = lead_.tempo = target;
+  lead_.most = workout_->lead;
+  if (is_stepping(body))
+    lead_.tempo = std::clamp(target, *body.cadence * (1 - lead_.most), *body.cadence * (1 + lead_.most));
+}
+
+void Coach::lead_to_zone(Range zone, const Body& body, Duration elapsed) {
+  // With no heart to watch, the music must not go on urging.
+  if (!body.heart_rate) insistence_ = approach(insistence_, 0, elapsed, push_smoothing);
+  const double rate = body.heart_rate.value_or(zone.at(0.5));
+  const double short_by = std::clamp(rate, zone.at(0.25), zone.at(0.75)) - rate;
+  push_ = approach(push_, std::clamp(short_by / full_push_at, -1.0, 1.0), elapsed, push_smoothing);
+  insistence_ = std::clamp(insistence_ + push_ * to_seconds(elapsed) / insisting_time, -1.0, 1.0);
+  const double drive = std::clamp(insistence_ + push_ / 2, -1.0, 1.0);
+  lead_.energy = most_energy * drive;
+  lead_.haste = 1 + most_haste * drive;
+  if (!is_stepping(body)) return;
+  // A runner sums the push already, by keeping the pace that it has brought them to.
+  const double pull = std::min(workout_->lead, most_haste) * push_ / 3;
+  lead_.tempo = *body.cadence * (1 + pull);
+  lead_.cadence = *body.cadence * (1 + std::copysign(most_haste, pull));
+  lead_.most = std::abs(pull);
+}
+
+std::optional<Coach::Place> Coach::place() const {
+  if (!workout_ || phases_begun_ == 0) return std::nullopt;
+  return Place{workout_->name, workout_->phases[phases_begun_ - 1],
+               phases_begun_,  workout_->phases.size(),
+               left_,          paused_};
+}
+
+}  // namespace tarrean

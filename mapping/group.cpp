@@ -1,0 +1,84 @@
+#include "mapping/group.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "mapping/control.h"
+
+namespace tarrean {
+namespace {
+
+/// Reorders `values`, of which there is at least one.
+double median_of(std::vector<double>& values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  if (values.size() % 2 == 1) return *middle;
+  return std::midpoint(*middle, *std::max_element(values.begin(), middle));
+}
+
+/// The heart rates that belong to this room. A strap that counts each beat twice, or every other one, is
+/// steady enough to pass its own detector, and only the others can show it up.
+Range believable_rates(std::vector<double> rates) {
+  constexpr std::size_t least_witnesses = 5;
+  constexpr double deviations = 4.4;    // median absolute deviations: three standard ones
+  constexpr double least_reach = 0.25;  // of the median, however alike the room is
+  if (rates.size() < least_witnesses) return {0, HUGE_VAL};
+  const double median = median_of(rates);
+  for (double& rate : rates) rate = std::abs(rate - median);
+  const double reach = std::max(deviations * median_of(rates), least_reach * median);
+  return {median - reach, median + reach};
+}
+
+}  // namespace
+
+bool Group::hear(std::uint64_t id, Instant now, std::span<const Reading> readings) {
+  const std::optional<double> quality = quality_among(readings);
+  auto found = members_.find(id);
+  if (found == members_.end()) {
+    if (quality.value_or(0) < InputWatch::least_quality) return false;
+    found = members_.emplace(id, Member{newcomer_, arrivals_++}).first;
+    if (!leader_ && settings_.leader.value_or(id) == id) leader_ = id;
+  }
+  Member& member = found->second;
+  member.watch.hear(now, quality);
+  if (!member.watch.trusted()) return false;
+  last_good_ = now;
+  for (const Reading& reading : readings) {
+    if (std::isfinite(reading.value)) member.levels[int(reading.signal)] = reading.value;
+  }
+  return id == leader_;
+}
+
+void Group::update(Instant now) {
+  std::erase_if(members_, [&](const auto& entry) { return entry.second.watch.lost(now); });
+  if (!leader_ || members_.contains(*leader_)) return;
+  leader_.reset();
+  if (settings_.leader || members_.empty()) return;
+  leader_ =
+      std::ranges::min_element(members_, {}, [](const auto& entry) { return entry.second.arrival; })->first;
+}
+
+std::optional<double> Group::combined(Signal signal, Combine combine) const {
+  std::vector<double> values;
+  for (const auto& [id, member] : members_) {
+    if (const auto level = member.levels[int(signal)]) values.push_back(*level);
+  }
+  if (combine == Combine::count) return double(values.size());
+  if (values.empty()) return std::nullopt;
+
+  const auto lead =
+      combine == Combine::leader && leader_ ? members_.at(*leader_).levels[int(signal)] : std::nullopt;
+  if (lead && settings_.leader) return lead;
+  Range believable{-HUGE_VAL, HUGE_VAL};
+  if (signal == Signal::heart_rate) believable = believable_rates(values);
+  if (lead && believable.holds(*lead)) return lead;
+  std::erase_if(values, [&](double value) { return !believable.holds(value); });
+  if (combine == Combine::maximum) return std::ranges::max(values);
+  if (combine == Combine::mean)
+    return std::accumulate(values.begin(), values.end(), 0.0) / double(values.size());
+  return median_of(values);
+}
+
+}  // namespace tarrean

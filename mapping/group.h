@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <unordered_map>
+
+#include "mapping/group_settings.h"
+#include "mapping/input_watch.h"
+#include "sensors/signal.h"
+
+namespace tarrean {
+
+/// The people behind one input. Each counts from their first believable reading until `hold` after their
+/// last.
+class Group {
+ public:
+  Group(const GroupSettings& settings, Duration hold) : settings_(settings), newcomer_(hold) {}
+
+  void allow_silence(Duration silence) { newcomer_.allow_silence(silence); }
+
+  /// Call for every sample, with what that member's own detector made of it. True if its events are the
+  /// leader's: a class has no common phase, so it steps and beats as its leader does.
+  bool hear(std::uint64_t member, Instant now, std::span<const Reading> readings);
+
+  /// Lets those go who have been lost by `now`.
+  void update(Instant now);
+
+  void dismiss_all() {
+    members_.clear();
+    leader_.reset();
+  }
+
+  /// Empty if nobody gives that signal; a count is then 0. Without its leader, a group gives its median.
+  std::optional<double> combined(Signal signal, Combine combine) const;
+
+  const GroupSettings& settings() const { return settings_; }
+  std::optional<std::uint64_t> leader() const { return leader_; }
+  std::size_t size() const { return members_.size(); }
+  std::optional<Instant> last_good() const { return last_good_; }
+
+ private:
+  struct Member {
+    InputWatch watch;
+    std::uint64_t arrival = 0;  // how many came before
+    std::array<std::optional<double>, signal_names.size()> levels;
+  };
+
+  GroupSettings settings_;
+  InputWatch newcomer_;
+  std::unordered_map<std::uint64_t, Member> members_;
+  std::uint64_t arrivals_ = 0;
+  std::optional<std::uint64_t> leader_;
+  std::optional<Instant> last_good_;
+};
+
+}  // namespace tarrean
