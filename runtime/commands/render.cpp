@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/user_error.h"
+#include "runtime/operate/presence.h"
 #include "runtime/outputs/midi_writer.h"
 #include "runtime/outputs/status_line.h"
 #include "runtime/performance/simulation.h"
@@ -20,7 +21,8 @@ constexpr std::uint64_t usual_render_seed = 1;
 /// The file that a command writes: sound or MIDI, by the ending of its name.
 class OutputFile {
  public:
-  OutputFile(const std::filesystem::path& path, const Config& config, bool force) : path_(path) {
+  OutputFile(const std::filesystem::path& path, const Config& config, bool force)
+      : path_(path), presence_settings_(config.presence) {
     const std::string ending = lower_case(path.extension().string());
     if (ending == ".wav") {
       check_output(path, force);
@@ -39,9 +41,13 @@ class OutputFile {
     const auto show = [&](std::string_view work, double part) {
       if (line.due()) line.show(fmt::format("{}: {} {:.0f}%", path_.string(), work, 100 * part));
     };
+    if (presence_settings_) simulation.conductor().choose_scene(presence_.scene(*presence_settings_));
     for (Instant reached{}; reached < end && simulation.now() == reached;) {
-      reached = std::min(end, reached + 2s);
+      reached = std::min(end, reached + 100ms);
       simulation.play_until(reached);
+      if (presence_settings_)
+        presence_.attend(*presence_settings_, simulation.conductor().status(reached, simulation.playhead()),
+                         simulation.conductor());
       show("composing", done());
     }
     simulation.finish();
@@ -56,6 +62,8 @@ class OutputFile {
 
  private:
   std::filesystem::path path_;
+  std::optional<PresenceSettings> presence_settings_;
+  Presence presence_;
   MidiWriter midi_;
   std::optional<WavWriter> sound_;
 };
@@ -74,7 +82,7 @@ void render_command(const RenderOptions& options) {
     throw UserError("no file input says how long to play: add --duration, as in --duration 10m");
   if (*end > longest_render) throw UserError("a render is limited to 48 hours: give a shorter --duration");
   for (const InputConfig& input : config.inputs) {
-    if (!input.live || input.simulate) continue;
+    if (!input.file.empty() || input.simulate) continue;
     fmt::print(stderr,
                "{0} is a live input, and silent here: add --set input.{0}.file=FILE or --set "
                "input.{0}.simulate=true\n",
@@ -84,8 +92,11 @@ void render_command(const RenderOptions& options) {
 }
 
 void generate_command(const GenerateOptions& options) {
-  const Config whole = read_config(options.music.config, options.music.changes);
-  const Config config{.music = whole.music};
+  Config whole = read_config(options.music.config, options.music.changes);
+  whole.presence.reset();
+  Config config{.music = whole.music};
+  config.control.scenes = whole.control.scenes;
+  for (SceneSettings& scene : config.control.scenes) scene.maps.clear();
   OutputFile take(options.output, whole, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, fresh_seed());
   Simulation simulation(config, seed, take.output());

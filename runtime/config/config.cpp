@@ -9,23 +9,24 @@ constexpr std::size_t most_inputs = 64;
 constexpr std::size_t most_maps = 256;
 constexpr std::size_t most_outputs = 16;
 
+}  // namespace
+
 std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables) {
   if (tables.size() > most) throw tables[most].error("past the limit of {} such tables", most);
   return tables;
 }
 
-}  // namespace
-
 Config read_config(const std::filesystem::path& file, const std::vector<std::string>& changes) {
   const Entry root = Entry::read(file, changes);
-  root.allow_only(
-      {"music", "input", "map", "output", "web", "midi", "link", "control", "scene", "streams", "workout"});
+  root.allow_only({"music", "input", "map", "output", "web", "midi", "link", "control", "scene", "streams",
+                   "workout", "hours", "presence", "mqtt", "recording", "state"});
   Config config{.music = read_music(root.find("music"))};
 
   std::vector<SourceSettings> sources;
   if (const auto inputs = root.find("input")) {
     for (const Entry& table : at_most(most_inputs, inputs->members())) {
-      InputConfig& input = config.inputs.emplace_back(read_input(table));
+      const bool is_topic = table.is_table() && table.find("mqtt");
+      InputConfig& input = config.inputs.emplace_back(is_topic ? read_mqtt_input(table) : read_input(table));
       input.written = table.written();
       if (input.live) sources.push_back(*input.live);
     }
@@ -54,6 +55,7 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
   if (const auto web = root.find("web")) config.web = read_web(*web);
   read_control_tables(root, config);
   read_stage_tables(root, config);
+  read_operating_tables(root, config);
   for (const Entry& table : root.members()) config.written[table.key()] = table.written();
   return config;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,11 +22,14 @@
 
 namespace tarrean {
 
+struct Theme;
+
 struct MusicConfig {
   /// A resting value for every control that has one. Without `tempo`, the style's own is taken.
   std::vector<ControlSetting> rests;
   double tempo_slew = 4;  // quarter notes a minute, each second
   std::optional<std::uint64_t> seed;
+  std::shared_ptr<const Theme> theme;
 };
 
 struct InputConfig {

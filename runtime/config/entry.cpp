@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/toml_nesting.h"
 #include "runtime/config/duration.h"
 
 namespace tarrean {
@@ -20,17 +21,13 @@ struct Entry::Document {
 namespace {
 
 constexpr std::size_t largest_file = 1 << 20;
-/// TOML++ recurses once for each dot of a key, and sets no limit of its own.
-constexpr std::ptrdiff_t most_dots = 10'000;
 constexpr std::string_view change_prefix = "--set ";
 
 const toml::node& node_of(const void* node) { return *static_cast<const toml::node*>(node); }
 
 toml::table parse_file(const std::filesystem::path& file) {
   const std::string text = read_file(file, largest_file);
-  if (std::ranges::count(text, '.') > most_dots) {
-    throw UserError("{}: past the limit of {} dots in a configuration", file.string(), most_dots);
-  }
+  check_toml_nesting(text, file.string());
   try {
     return toml::parse(text, file.string());
   } catch (const toml::parse_error& error) {
@@ -72,9 +69,10 @@ toml::node& descend(toml::node& node, std::string_view key, const std::string& o
 void apply_change(toml::table& root, std::string_view change) {
   const std::string origin = fmt::format("{}{}", change_prefix, change);
   const std::size_t equals = change.find('=');
-  if (equals == std::string_view::npos || std::ranges::count(change, '.') > most_dots) {
+  if (equals == std::string_view::npos) {
     throw UserError("{}: write KEY=VALUE, as in music.style=calm", origin);
   }
+  check_toml_nesting(change, "--set");
   std::string keys(trimmed(change.substr(0, equals)));
   std::erase(keys, ']');
   std::ranges::replace(keys, '[', '.');

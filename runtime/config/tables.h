@@ -7,6 +7,9 @@
 
 namespace tarrean {
 
+/// Refuses more than `most`.
+std::vector<Entry> at_most(std::size_t most, std::vector<Entry> tables);
+
 MusicConfig read_music(const std::optional<Entry>& table);
 InputConfig read_input(const Entry& table);
 /// One of [streams.input], which all listen on `port`.
@@ -17,10 +20,13 @@ void read_osc_output(const Entry& table, Config& config);
 /// Empty for `synth = false`.
 std::optional<SoundSettings> read_sound(const Entry& table);
 WebSettings read_web(const Entry& table);
+MqttSettings read_mqtt(const Entry& table);
+InputConfig read_mqtt_input(const Entry& table);
 
-/// These two come last, and may refer to what `config` already holds.
+/// These three come last, and may refer to what `config` already holds.
 void read_control_tables(const Entry& root, Config& config);
 void read_stage_tables(const Entry& root, Config& config);
+void read_operating_tables(const Entry& root, Config& config);
 
 /// The [scene.NAME] and [workout.NAME] tables under `root`, in this order.
 void read_scenes(const Entry& root, Config& config);
