@@ -54,8 +54,13 @@ std::string plain_spelling(std::string_view cell, DecimalMark mark) {
     if (mark == DecimalMark::unknown && decimal_mark_of(cell) == DecimalMark::unknown) return {};
     std::erase(plain, ',');
   }
-  std::ranges::replace(plain, ',', '.');
   if (plain.starts_with(typographic_minus)) plain.replace(0, typographic_minus.size(), "-");
+  // No-break spaces, wide and narrow, and the Swiss apostrophe, straight and curly.
+  for (const std::string_view separator : {"\u00a0", "\u202f", "'", "\u2019"}) {
+    if (groups_thousands(cell, separator))
+      std::erase_if(plain, [&](char byte) { return separator.find(byte) != std::string_view::npos; });
+  }
+  std::ranges::replace(plain, ',', '.');
   return plain;
 }
 

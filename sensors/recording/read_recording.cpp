@@ -64,7 +64,10 @@ class TableReader {
     }
     held_.channels = int(columns_.channels.size());
     std::fill_n(held_.values.begin(), held_.channels, Sample::no_reading);
-    samples_.reserve(std::min<std::size_t>(std::ranges::count(text, '\n') + 1, most_recording_samples));
+    const std::size_t lines = std::ranges::count(text, '\n') + 1;
+    // Refused before the memory is taken, though some of the lines might hold no sample.
+    if (lines > std::size_t(head.rows[0].line)) check_sample_count(lines - head.rows[0].line);
+    samples_.reserve(std::min(lines, most_recording_samples));
     if (columns_.time) stamps_.times.reserve(samples_.capacity());
   }
 

@@ -134,7 +134,9 @@ void time_by_stamps(std::vector<Sample>& samples, Stamps stamps, Kind kind) {
       throw UserError("line {}: time goes back by {:.6g} s: split the file there, or sort it by time",
                       stamps.lines[i], back);
     }
-    samples[i].time = to_instant(((keeps_order ? latest : times[i]) - origin) * unit);
+    const long double seconds = ((keeps_order ? latest : times[i]) - origin) * unit;
+    // A spreadsheet's days are rounded to some microseconds, which would blur whole seconds.
+    samples[i].time = to_instant(unit == day ? std::rint(seconds * 1e4L) / 1e4L : seconds);
   }
   if (!std::ranges::is_sorted(samples, {}, &Sample::time))
     std::ranges::stable_sort(samples, {}, &Sample::time);

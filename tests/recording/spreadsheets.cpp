@@ -124,3 +124,14 @@ TEST_CASE("taps need only their times") {
   CHECK(listing("time,Velocity\n500,90\n1000,0\n", Kind::onset) == "0.5:90 1:0");
   CHECK(listing("t,Force (N)\n0,4\n0.1,5\n", Kind::breath) == "0:4 0.1:5");
 }
+
+TEST_CASE("thousands may be set off by no-break spaces or apostrophes") {
+  CHECK(read("t;ecg\n0;1\u00a0234,5\n0,01;\u22122\u202f000\n0,02;3'000\n0,03;4\u2019000\n") ==
+        "0:1234.5 0.01:-2000 0.02:3000 0.03:4000");
+  CHECK(listing("t;ecg\n0;1\n0,01;12'34\n", Kind::ecg).starts_with("line 3"));
+}
+
+TEST_CASE("a spreadsheet's days give whole seconds") {
+  CHECK(read("time,hr\n45368.3445601852,70\n45368.3445717593,71\n45368.3445833333,72\n", Kind::heart_rate) ==
+        "0:70 1:71 2:72");
+}
