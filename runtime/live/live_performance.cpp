@@ -45,6 +45,11 @@ class LivePerformance::State {
 
   Instant now() const { return clock_.now(); }
 
+  void update(Instant now) {
+    conductor.update(now, players->playhead());
+    players->conduct(conductor.steering(), conductor.levels());
+  }
+
   void hear(std::size_t input, const Sample& sample) {
     const Instant now = clock_.now();
     conductor.hear(input, sample, now);
@@ -74,11 +79,6 @@ class LivePerformance::State {
       say_(device.recording->failure());
       device.recording.reset();
     }
-  }
-
-  void update(Instant now) {
-    conductor.update(now, players->playhead());
-    players->conduct(conductor.steering(), conductor.levels());
   }
 
   void await_update(Instant now) {
@@ -113,6 +113,7 @@ void LivePerformance::show_device(std::size_t input, InputStatus device) {
 Players& LivePerformance::players() { return *state_->players; }
 Conductor& LivePerformance::conductor() { return state_->conductor; }
 const LiveInputs& LivePerformance::inputs() const { return *state_->inputs; }
+void LivePerformance::conduct() { state_->update(now()); }
 void LivePerformance::panic() { state_->players->panic(); }
 bool LivePerformance::has_priority() const { return state_->players->has_priority(); }
 

@@ -40,6 +40,9 @@ class LivePerformance {
   Players& players();
   const LiveInputs& inputs() const;
 
+  /// Lets a command to the conductor act at once.
+  void conduct();
+
   void panic();
   bool has_priority() const;
 
