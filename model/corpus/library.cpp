@@ -5,29 +5,15 @@
 #include <map>
 #include <unordered_map>
 
-#include "base/parallel.h"
-#include "base/user_error.h"
 #include "model/corpus/analysis.h"
+#include "model/corpus/score_folder.h"
 #include "model/measure/figures.h"
-#include "model/score/read_scores.h"
 #include "model/words/random.h"
 
 namespace tarrean {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> score_files(const fs::path& folder) {
-  if (fs::is_regular_file(folder)) return {folder};
-  if (!fs::is_directory(folder)) throw UserError("{}: no such folder", folder.string());
-  std::vector<fs::path> files;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (entry.is_regular_file() && is_score_file(entry.path())) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
 
 /// The programs of the highest part, the lowest and the busiest, for lead, bass and chords.
 std::array<int, part_count> programs_of(const Score& score) {
@@ -48,18 +34,12 @@ std::array<int, part_count> programs_of(const Score& score) {
   return {high->first, low->first, busiest->first, 0};
 }
 
-std::vector<Piece> read_pieces(const fs::path& file, std::size_t folder) {
-  std::vector<Piece> pieces;
-  try {
-    for (const Score& score : read_scores(file)) {
-      Piece piece{folder, passages_of(score), programs_of(score)};
-      if (!piece.passages.empty()) pieces.push_back(std::move(piece));
-    }
-    if (pieces.empty()) throw UserError("{}: holds less than two bars of music", file.string());
-  } catch (const UserError& error) {
-    fmt::print(stderr, "skipped {}\n", error.what());
-  }
-  return pieces;
+std::vector<Piece> read_pieces(const fs::path& path, std::size_t folder) {
+  return gather_scores<Piece>(path, "two bars of music", [&](const Score& score) -> std::optional<Piece> {
+    Piece piece{folder, passages_of(score), programs_of(score)};
+    if (piece.passages.empty()) return std::nullopt;
+    return piece;
+  });
 }
 
 /// The distinct ten-note figures of the melody.
@@ -118,16 +98,8 @@ void assign_splits(std::vector<Piece>& pieces, const std::vector<std::size_t>& c
 std::vector<Piece> read_library(const std::vector<fs::path>& folders) {
   std::vector<Piece> pieces;
   for (std::size_t folder = 0; folder < folders.size(); ++folder) {
-    const std::vector<fs::path> files = score_files(folders[folder]);
-    std::vector<std::vector<Piece>> read(files.size());
-    for_each_in_parallel(files.size(), processor_count(),
-                         [&](std::size_t i, int) { read[i] = read_pieces(files[i], folder); });
     const std::size_t before = pieces.size();
-    for (auto& of_file : read) std::ranges::move(of_file, std::back_inserter(pieces));
-    if (pieces.size() == before) {
-      throw UserError("{}: no music that can be read; it should hold MIDI, ABC, kern or MusicXML files",
-                      folders[folder].string());
-    }
+    std::ranges::move(read_pieces(folders[folder], folder), std::back_inserter(pieces));
     fmt::print(stderr, "read {} pieces from {}\n", pieces.size() - before, folders[folder].string());
   }
   const std::size_t with_copies = pieces.size();

@@ -1,6 +1,7 @@
 #include "model/measure/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -17,7 +18,24 @@ std::vector<double> ranks(std::span<const double> values) {
   return result;
 }
 
+/// Student's t at 97.5%. Past the table, the first terms of its expansion around the normal value.
+double student_t(std::size_t freedom) {
+  constexpr std::array<double, 5> table{NAN, 12.706, 4.303, 3.182, 2.776};
+  const double inverse = 1 / double(std::max<std::size_t>(freedom, 1));
+  return freedom < table.size() ? table[freedom] : 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
+}
+
 }  // namespace
+
+Estimate ratio_of_sums(std::span<const double> above, std::span<const double> below) {
+  const double total = std::reduce(below.begin(), below.end()), count = double(below.size());
+  const double ratio = std::reduce(above.begin(), above.end()) / total;
+  double squares = 0;
+  for (std::size_t i = 0; i < above.size(); ++i) squares += std::pow(above[i] - ratio * below[i], 2);
+  return {ratio, student_t(below.size() - 1) * std::sqrt(squares * count / (count - 1)) / total};
+}
+
+Estimate mean_of(std::span<const double> values) { return ratio_of_sums(values, std::vector(values.size(), 1.0)); }
 
 double correlation(std::span<const double> a, std::span<const double> b) {
   const double mean_a = std::reduce(a.begin(), a.end()) / double(a.size());

@@ -1,5 +1,7 @@
 #include "model/train/checkpoint.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "base/user_error.h"
@@ -12,6 +14,12 @@ constexpr int checkpoint_version = 1;
 constexpr std::string_view optimiser_prefix = "optimiser.", best_prefix = "best.";
 
 }  // namespace
+
+bool same_shapes(const Tensors& some, const Tensors& others) {
+  return std::ranges::equal(some, others, [](const auto& a, const auto& b) {
+    return a.first == b.first && a.second.shape == b.second.shape;
+  });
+}
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
   TensorFile file{{{"job", checkpoint.job},

@@ -13,7 +13,7 @@ struct Progress {
   double seconds = 0;
   double best_bits = std::numeric_limits<double>::max();  // held out
   double cpu_seconds = 0;
-  double stepping_seconds = 0;  // processor time in the updates alone
+  double stepping_seconds = 0;  // in the updates alone: processor time, or on a GPU the clock's
 };
 
 /// All that a run needs to go on after a kill.
@@ -24,6 +24,9 @@ struct Checkpoint {
   Tensors optimiser_state;
   Tensors best_weights;
 };
+
+/// Whether both have the same names and shapes.
+bool same_shapes(const Tensors& some, const Tensors& others);
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 

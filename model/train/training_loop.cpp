@@ -29,12 +29,6 @@ double schedule(std::int64_t step, double done) {
   return std::min({double(step) / 20, 1.0, std::max(0.02, (1 - done) / 0.7)});
 }
 
-bool same_shapes(const Tensors& some, const Tensors& others) {
-  return std::ranges::equal(some, others, [](const auto& a, const auto& b) {
-    return a.first == b.first && a.second.shape == b.second.shape;
-  });
-}
-
 Checkpoint starting_point(const Lesson::Outline& outline, const TrainingPlan& plan) {
   const auto path = plan.checkpoint_path();
   Checkpoint afresh{outline.job, {}, outline.first_weights};
@@ -88,7 +82,7 @@ class TrainingRun {
                    progress_.best_bits, outline_.counted, items(), outline_.item);
       }
     }
-    return {std::move(best_weights_), progress_};
+    return {std::move(best_weights_), progress_, items()};
   }
 
  private:
@@ -109,10 +103,11 @@ class TrainingRun {
   }
 
   void learn() {
-    const double before = cpu_clock();
+    const auto now = plan_.device == Device::cpu ? cpu_clock : wall_clock;
+    const double before = now();
     const double pace = outline_.optimiser.scheduled ? schedule(progress_.steps + 1, done()) : 1;
     recent_ += learner_.learn(++progress_.steps, plan_.pace * pace);
-    progress_.stepping_seconds += cpu_clock() - before;
+    progress_.stepping_seconds += now() - before;
   }
 
   void assess() {

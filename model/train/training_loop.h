@@ -10,6 +10,7 @@ class Lesson;
 struct Trained {
   Tensors weights;  // those with the best held-out loss
   Progress progress;
+  double items = 0;  // learned from
 };
 
 /// Call before reading the data. Throws UserError when the output cannot be written or the device is missing.
