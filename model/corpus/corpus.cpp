@@ -66,8 +66,12 @@ Selection select(const std::vector<Piece>& pieces, const Recipe& recipe, const R
 
 Corpus build_corpus(const Recipe& recipe) {
   std::vector<std::filesystem::path> folders;
-  for (const Recipe::Set& set : recipe.sets) folders.push_back(set.folder);
-  const std::vector<Piece> pieces = read_library(folders);
+  std::vector<bool> sung_only;
+  for (const Recipe::Set& set : recipe.sets) {
+    folders.push_back(set.folder);
+    sung_only.push_back(set.sung_only);
+  }
+  const std::vector<Piece> pieces = read_library(folders, sung_only);
   Corpus corpus{.recipe = recipe.text};
   for (const Recipe::Set& set : recipe.sets) corpus.sets.push_back(set.credit);
   double shares = 0;

@@ -34,8 +34,11 @@ std::array<int, part_count> programs_of(const Score& score) {
   return {high->first, low->first, busiest->first, 0};
 }
 
-std::vector<Piece> read_pieces(const fs::path& path, std::size_t folder) {
-  return gather_scores<Piece>(path, "two bars of music", [&](const Score& score) -> std::optional<Piece> {
+std::vector<Piece> read_pieces(const fs::path& path, std::size_t folder, bool sung_only) {
+  const char* needed = sung_only ? "two bars with lyrics" : "two bars of music";
+  return gather_scores<Piece>(path, needed, [&](Score& score) -> std::optional<Piece> {
+    std::erase_if(score.notes, [&](auto& note) { return sung_only && !score.parts[note.part].sung; });
+    if (score.notes.empty()) return std::nullopt;
     Piece piece{folder, passages_of(score), programs_of(score)};
     if (piece.passages.empty()) return std::nullopt;
     return piece;
@@ -95,11 +98,12 @@ void assign_splits(std::vector<Piece>& pieces, const std::vector<std::size_t>& c
 
 }  // namespace
 
-std::vector<Piece> read_library(const std::vector<fs::path>& folders) {
+std::vector<Piece> read_library(const std::vector<fs::path>& folders, const std::vector<bool>& sung_only) {
   std::vector<Piece> pieces;
   for (std::size_t folder = 0; folder < folders.size(); ++folder) {
     const std::size_t before = pieces.size();
-    std::ranges::move(read_pieces(folders[folder], folder), std::back_inserter(pieces));
+    std::ranges::move(read_pieces(folders[folder], folder, !sung_only.empty() && sung_only[folder]),
+                      std::back_inserter(pieces));
     fmt::print(stderr, "read {} pieces from {}\n", pieces.size() - before, folders[folder].string());
   }
   const std::size_t with_copies = pieces.size();

@@ -21,7 +21,8 @@ struct Piece {
 
 /// Every piece under the folders, with second copies dropped, and with pieces that share melody on one side
 /// of the split. A broken file is named on standard error, and skipped. Throws UserError for a folder with no
-/// music.
-std::vector<Piece> read_library(const std::vector<std::filesystem::path>& folders);
+/// music. `sung_only` is empty, or says for each folder whether to keep only the parts that have lyrics.
+std::vector<Piece> read_library(const std::vector<std::filesystem::path>& folders,
+                                const std::vector<bool>& sung_only = {});
 
 }  // namespace tarrean

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/toml_nesting.h"
 #include "base/user_error.h"
 #include "model/compose/steering.h"
 
@@ -135,6 +136,7 @@ Recipe plain_recipe(const std::vector<std::filesystem::path>& folders, const std
 
 Recipe parse_recipe(const std::string& text, const std::string& file_name,
                     const std::filesystem::path& data) {
+  check_toml_nesting(text, file_name);
   toml::table document;
   try {
     document = toml::parse(text, file_name);
@@ -144,11 +146,12 @@ Recipe parse_recipe(const std::string& text, const std::string& file_name,
   const Table root(document, {"set", "style"});
   Recipe recipe{.text = text};
   for (const toml::node& node : root.list("set", 1, 100)) {
-    const Table table(node, {"folder", "licence", "credit"});
+    const Table table(node, {"folder", "licence", "credit", "sung_only"});
     TrainingSet credit{value_of<std::string>(table.at("folder")), "not stated"};
     table.take("licence", credit.licence);
     table.take("credit", credit.credit);
     recipe.sets.push_back({credit, data / credit.name});
+    table.take("sung_only", recipe.sets.back().sung_only);
   }
   for (const toml::node& node : root.list("style", 1, style_slots))
     recipe.styles.push_back(parse_style(node, recipe));

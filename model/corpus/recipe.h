@@ -14,6 +14,7 @@ struct Recipe {
   struct Set {
     TrainingSet credit;
     std::filesystem::path folder;
+    bool sung_only = false;  // keep the parts that have lyrics, and no others
   };
 
   /// The passages of one set that suit one style.

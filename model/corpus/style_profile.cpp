@@ -23,12 +23,6 @@ std::vector<Metre> usual_metres(const std::map<std::pair<int, int>, int>& bars, 
   return metres.empty() ? std::vector<Metre>{{4, 4}} : metres;
 }
 
-std::pair<int, int> metre_of(BarShape shape) {
-  if (!shape.compound && shape.length % pulses_a_quarter == 0) return {shape.length / pulses_a_quarter, 4};
-  if (shape.length % (pulses_a_quarter / 2) == 0) return {shape.length / (pulses_a_quarter / 2), 8};
-  return {std::min(32, shape.length / pulses_a_sixteenth), 16};
-}
-
 std::array<int, part_count> commonest_programs(const Recipe::Style& style, const std::vector<Piece>& pieces) {
   std::array<int, part_count> programs{};
   for (int part = 0; part < part_count; ++part) {
@@ -53,7 +47,8 @@ StyleInfo profile_style(const Recipe::Style& style, std::span<const Selection> s
       for (const GridNote& note : passage.notes) ++notes[static_cast<int>(note.part)];
       for (const GridBar& bar : passage.bars) {
         tempos.push_back(bar.tempo);
-        ++bars[metre_of(bar.shape)];
+        const Metre metre = metre_for(bar.shape);
+        ++bars[{metre.count, metre.unit}];
       }
       for (const Conditions& label : label_bars(passage, style.slot)) {
         energies.push_back(label.energy);

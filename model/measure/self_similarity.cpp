@@ -15,14 +15,16 @@ constexpr int smoothed_frames = 4;
 class TempoMap {
  public:
   explicit TempoMap(const Score& score) {
-    const double first = score.tempos.empty() ? SelfSimilarity::unmarked_tempo : score.tempos[0].quarters_a_minute;
+    const double first =
+        score.tempos.empty() ? SelfSimilarity::unmarked_tempo : score.tempos[0].quarters_a_minute;
     marks_.push_back({0, 0, 60 / first});
     for (const Score::Tempo& tempo : score.tempos)
       marks_.push_back({tempo.onset, seconds(tempo.onset), 60 / tempo.quarters_a_minute});
   }
 
   double seconds(double quarters) const {
-    const Mark& mark = *(std::ranges::upper_bound(marks_.begin() + 1, marks_.end(), quarters, {}, &Mark::onset) - 1);
+    const Mark& mark =
+        *(std::ranges::upper_bound(marks_.begin() + 1, marks_.end(), quarters, {}, &Mark::onset) - 1);
     return mark.seconds + (quarters - mark.onset) * mark.seconds_a_quarter;
   }
 
@@ -67,8 +69,8 @@ Chroma cosines(const Chroma& a, const Chroma& b) {
   return sums;
 }
 
-/// Of frames i and i + lag: the mean cosine over the frames that follow or that lead up, whichever is higher, in the
-/// best transposition. A single frame of melody is like any other once it may be transposed.
+/// Of frames i and i + lag: the mean cosine over the frames that follow or that lead up, whichever is higher,
+/// in the best transposition. A single frame of melody is like any other once it may be transposed.
 std::vector<float> likeness_at_lag(const std::vector<Chroma>& frames, int lag) {
   const int count = int(frames.size()) - lag;
   std::vector<Chroma> along(count);
@@ -104,7 +106,8 @@ SelfSimilarity::SelfSimilarity(const Score& score) {
   std::vector<float> ranked = values_;
   const auto quartile = ranked.begin() + std::ssize(ranked) * 3 / 4;
   std::ranges::nth_element(ranked, quartile);
-  // The margin keeps values that tie with the threshold, but for rounding, on one side of it. Silence is like nothing.
+  // The margin keeps values that tie with the threshold, but for rounding, on one side of it. Silence is like
+  // nothing.
   const float threshold = std::max(*quartile - 1e-4F, 1e-4F);
   for (float& value : values_) value = value < threshold ? -2 : (value - threshold) / (1 - threshold);
   values_.resize(count * count + 3);

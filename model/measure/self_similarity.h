@@ -6,12 +6,13 @@
 
 namespace tarrean {
 
-/// How alike each second of a piece is to each other second, by its pitch classes and in any transposition. The most
-/// alike quarter of the pairs lie from 0 to 1, and the rest are −2.
+/// How alike each second of a piece is to each other second, by its pitch classes and in any transposition.
+/// The most alike quarter of the pairs lie from 0 to 1, and the rest are −2.
 class SelfSimilarity {
  public:
-  static constexpr int most_frames = 600;   // the search for repeats grows faster than the square of this
-  static constexpr double unmarked_tempo = 60;  // so a score without a tempo has a frame for each quarter note
+  static constexpr int most_frames = 600;  // the search for repeats grows faster than the square of this
+  static constexpr double unmarked_tempo =
+      60;  // so a score without a tempo has a frame for each quarter note
 
   explicit SelfSimilarity(const Score& score);
 

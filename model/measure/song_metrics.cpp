@@ -75,7 +75,8 @@ double groove_similarity(const Score& score) {
   for (std::size_t i = 1; i < patterns.size(); ++i) {
     const std::int64_t slots = std::min(patterns[i - 1].slots, patterns[i].slots);
     std::vector<std::int64_t> in_one;
-    std::ranges::set_symmetric_difference(patterns[i - 1].onsets, patterns[i].onsets, std::back_inserter(in_one));
+    std::ranges::set_symmetric_difference(patterns[i - 1].onsets, patterns[i].onsets,
+                                          std::back_inserter(in_one));
     differing += double(std::ranges::lower_bound(in_one, slots) - in_one.begin());
     compared += double(slots);
   }
@@ -100,8 +101,16 @@ std::optional<Metrics> metrics_of(const Score& score) {
   double best_scale = 0;
   for (int tonic = 0; tonic < 12; ++tonic) best_scale = std::max(best_scale, share_in_major(classes, tonic));
   const auto [si_short, si_mid, si_long] = structure_indicators(score);
-  return Metrics{double(highest - lowest), share_in_major(classes, 0), entropy_bits(pitches), entropy_bits(classes),
-                 best_scale, empty_beat_rate(score), groove_similarity(score), si_short, si_mid, si_long};
+  return Metrics{double(highest - lowest),
+                 share_in_major(classes, 0),
+                 entropy_bits(pitches),
+                 entropy_bits(classes),
+                 best_scale,
+                 empty_beat_rate(score),
+                 groove_similarity(score),
+                 si_short,
+                 si_mid,
+                 si_long};
 }
 
 std::array<Estimate, metric_count> mean_metrics(std::span<const Metrics> songs) {

@@ -22,7 +22,8 @@ std::vector<double> ranks(std::span<const double> values) {
 double student_t(std::size_t freedom) {
   constexpr std::array<double, 5> table{NAN, 12.706, 4.303, 3.182, 2.776};
   const double inverse = 1 / double(std::max<std::size_t>(freedom, 1));
-  return freedom < table.size() ? table[freedom] : 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
+  return freedom < table.size() ? table[freedom]
+                                : 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
 }
 
 }  // namespace
@@ -35,7 +36,9 @@ Estimate ratio_of_sums(std::span<const double> above, std::span<const double> be
   return {ratio, student_t(below.size() - 1) * std::sqrt(squares * count / (count - 1)) / total};
 }
 
-Estimate mean_of(std::span<const double> values) { return ratio_of_sums(values, std::vector(values.size(), 1.0)); }
+Estimate mean_of(std::span<const double> values) {
+  return ratio_of_sums(values, std::vector(values.size(), 1.0));
+}
 
 double correlation(std::span<const double> a, std::span<const double> b) {
   const double mean_a = std::reduce(a.begin(), a.end()) / double(a.size());

@@ -18,8 +18,8 @@ FourFloats four_at(const float* place) {
 
 FourFloats larger(FourFloats a, FourFloats b) { return a > b ? a : b; }
 
-/// Finds the best family of paths that each cross the segment's columns by steps of (1, 1), (1, 2) and (2, 1), and
-/// share no row. So a repeat may be up to twice as slow or as fast.
+/// Finds the best family of paths that each cross the segment's columns by steps of (1, 1), (1, 2) and (2,
+/// 1), and share no row. So a repeat may be up to twice as slow or as fast.
 class PathFamily {
  public:
   PathFamily(const SelfSimilarity& similarity, int first, int length)
@@ -36,7 +36,8 @@ class PathFamily {
       const float *above = row(n - 1), *two_above = row(n - 2);
       float* here = row(n);
       for (int m = 1; m < length; m += 4) {
-        const FourFloats best = larger(larger(four_at(above + m - 1), four_at(above + m - 2)), four_at(two_above + m - 1));
+        const FourFloats best =
+            larger(larger(four_at(above + m - 1), four_at(above + m - 2)), four_at(two_above + m - 1));
         const FourFloats sum = best + four_at(alike + m);
         std::memcpy(here + m, &sum, sizeof sum);
       }
@@ -67,8 +68,8 @@ class PathFamily {
   }
 
  private:
-  /// The best score of a family whose last path has reached each column of this row. Rows −2 and −1, and column −1,
-  /// are unreachable.
+  /// The best score of a family whose last path has reached each column of this row. Rows −2 and −1, and
+  /// column −1, are unreachable.
   float* row(int n) const { return cells_ + std::size_t(n + 2) * stride_ + 1; }
 
   int frames_, length_, stride_;
@@ -76,8 +77,8 @@ class PathFamily {
   float* outside_;  // [n]: the best score of whole paths in the rows before n
 };
 
-/// Tries every segment shorter than 32 frames, and longer ones in steps of a sixteenth of their length. From the best
-/// it then moves each end for as long as that helps.
+/// Tries every segment shorter than 32 frames, and longer ones in steps of a sixteenth of their length. From
+/// the best it then moves each end for as long as that helps.
 double peak_fitness(const SelfSimilarity& similarity, int shortest, int longest) {
   const int frames = similarity.frames();
   longest = std::min(longest, 2 * frames / 3 + 1);  // a repeat at twice the speed must still fit beside it

@@ -43,10 +43,12 @@ void run_bench_command(CommandLine& line) {
   const double speed = words / progress.stepping_seconds;
   if (json) return fmt::print("{{\"words_a_second\": {:.0f}}}\n", speed);
   fmt::print("{} layers of {}, window {}: {:.0f} words a second of {}, over {} steps\n", model.sizes.layers,
-             model.sizes.width, model.sizes.window, speed, on_cpu ? "processor time" : "the clock", progress.steps);
+             model.sizes.width, model.sizes.window, speed, on_cpu ? "processor time" : "the clock",
+             progress.steps);
 }
 
-const TrainerCommand bench_command("bench train", "Words that training learns from in a second, by default on one thread",
+const TrainerCommand bench_command("bench train",
+                                   "Words that training learns from in a second, by default on one thread",
                                    run_bench_command);
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "base/user_error.h"
 #include "model/corpus/packed_corpus.h"
 #include "model/train/command.h"
+#include "model/train/read_music.h"
 #include "model/train/style_training.h"
 
 namespace tarrean {
@@ -54,38 +55,11 @@ NetworkSizes chosen_sizes(const StyleOptions& options) {
   return sizes;
 }
 
-Corpus read_music(const StyleOptions& options) {
-  if (std::ranges::any_of(options.music, is_packed_corpus)) {
-    if (options.music.size() > 1 || !options.recipe.empty())
-      throw UserError("a packed corpus holds all the music and its recipe: give nothing beside it");
-    return decode_corpus(read_file(options.music[0], most_packed_bytes), options.music[0].string());
-  }
-#ifdef TARREAN_WITHOUT_SCORES
-  throw UserError(
-      "this build reads no scores: give it a file made by `tarrean train FOLDER --pack mine.corpus`");
-#else
-  const std::filesystem::path& output = options.pack.empty() ? options.plan.output : options.pack;
-  if (options.recipe.empty()) return build_corpus(plain_recipe(options.music, output.stem(), 0));
-  if (options.music.size() != 1)
-    throw UserError("--recipe takes one folder, which holds the folders that it names");
-  return build_corpus(parse_recipe(read_file(options.recipe, 1 << 20), options.recipe, options.music[0]));
-#endif
-}
-
-Corpus read_and_report(const StyleOptions& options) {
-  Corpus corpus = read_music(options);
-  for (const Selection& selection : corpus.selections) {
-    fmt::print(stderr, "{}: {} words to train on, {} held out\n", selection.name,
-               selection.word_count(training), selection.word_count(validation) + selection.word_count(test));
-  }
-  return corpus;
-}
-
 void pack_music(const StyleOptions& options) {
   if (!is_packed_corpus(options.pack))
     throw UserError("{}: the name must end in .corpus", options.pack.string());
   check_output(options.pack, options.plan.force);
-  write_file(options.pack, encode_corpus(read_and_report(options)));
+  write_file(options.pack, encode_corpus(read_music(options.music, options.recipe, options.pack.stem())));
   fmt::print(stderr, "wrote {}\n", options.pack.string());
 }
 
@@ -110,7 +84,7 @@ void run_style_command(CommandLine& line) {
     model.sizes = chosen_sizes(options);
     model.weights = initial_weights(model.sizes, plan.seed);
   }
-  Corpus corpus = read_and_report(options);
+  Corpus corpus = read_music(options.music, options.recipe, plan.output.stem());
   // Without a recipe there is one style, which takes the place of the one that it adapts.
   if (corpus.recipe.empty()) {
     corpus.styles[0].slot = slot;

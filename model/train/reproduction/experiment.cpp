@@ -91,8 +91,10 @@ class SongLesson : public Lesson {
     std::vector<float> of_token{0};
     Layers::Memory memory;
     while (of_token.size() < tokens.size()) {
-      const std::size_t done = of_token.size(), count = std::min<std::size_t>(preset_.segment, tokens.size() - done);
-      const at::Tensor nats = network_.nats(parameters, {&tokens[done - 1], count}, {&tokens[done], count}, 1, memory, 0);
+      const std::size_t done = of_token.size(),
+                        count = std::min<std::size_t>(preset_.segment, tokens.size() - done);
+      const at::Tensor nats =
+          network_.nats(parameters, {&tokens[done - 1], count}, {&tokens[done], count}, 1, memory, 0);
       std::ranges::copy(from_torch(nats).values, std::back_inserter(of_token));
     }
     std::vector<double> of_song;
@@ -105,8 +107,9 @@ class SongLesson : public Lesson {
   static std::string describe(const Variant& variant, const Preset& preset, const SongSet& songs,
                               const TrainingPlan& plan) {
     const auto& [layers, width, heads, window] = preset.sizes;
-    return fmt::format("{}, {} notes, {} layers of {}, {} heads, window {}, {} passes, dropout {}, seed {}", variant.name,
-                       notes_in(songs.all), layers, width, heads, window, preset.passes, preset.dropout, plan.seed);
+    return fmt::format("{}, {} notes, {} layers of {}, {} heads, window {}, {} passes, dropout {}, seed {}",
+                       variant.name, notes_in(songs.all), layers, width, heads, window, preset.passes,
+                       preset.dropout, plan.seed);
   }
 
   static Optimiser optimiser_of(const Preset& preset) {
@@ -130,16 +133,21 @@ class SongLesson : public Lesson {
 TensorFile train_or_recall(SongLesson& lesson, const TrainingPlan& plan) {
   if (!plan.output.empty() && !plan.force && exists(plan.output) && !exists(plan.checkpoint_path())) {
     const std::string name = plan.output.string();
-    TensorFile file = decode_tensor_file(read_file(plan.output, most_tensor_file_bytes), name, variant_format, 1);
+    TensorFile file =
+        decode_tensor_file(read_file(plan.output, most_tensor_file_bytes), name, variant_format, 1);
     if (file.metadata["job"] != lesson.outline.job || !file.metadata.contains("seconds") ||
         !same_shapes(file.tensors, lesson.outline.first_weights)) {
-      throw UserError("{} is from another job ({}): choose another folder, or add --force", name, file.metadata["job"]);
+      throw UserError("{} is from another job ({}): choose another folder, or add --force", name,
+                      file.metadata["job"]);
     }
     return file;
   }
   Trained trained = run_training(lesson, plan);
-  TensorFile file{{{"job", lesson.outline.job}, {"seconds", fmt::format("{}", trained.progress.stepping_seconds)}}, std::move(trained.weights)};
-  if (!plan.output.empty()) write_file(plan.output, encode_tensor_file(file, variant_format, 1, Precision::single));
+  TensorFile file{
+      {{"job", lesson.outline.job}, {"seconds", fmt::format("{}", trained.progress.stepping_seconds)}},
+      std::move(trained.weights)};
+  if (!plan.output.empty())
+    write_file(plan.output, encode_tensor_file(file, variant_format, 1, Precision::single));
   return file;
 }
 
@@ -154,8 +162,8 @@ SongSet::SongSet(std::vector<Song> songs) : all(std::move(songs)) {
     of[i % 10 == 0 ? validation : i % 10 == 1 ? test : training].push_back(all[order[i]]);
 }
 
-Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs, const TrainingPlan& plan,
-                    int songs_wanted) {
+Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
+                    const TrainingPlan& plan, int songs_wanted) {
   prepare_torch();
   const at::Device device = torch_device(plan.device);
   const SongCode code(songs.all, variant.encoding);

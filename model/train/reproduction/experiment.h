@@ -14,8 +14,8 @@ struct Preset {
   int lanes = 8;
   double passes = 40;
   double dropout = 0.1;
-  double adam_rate = 0;     // above 0: plain Adam at this steady rate, in place of the trainer's own optimiser
-  bool post_norm = false;   // for the gated variants
+  double adam_rate = 0;    // above 0: plain Adam at this steady rate, in place of the trainer's own optimiser
+  bool post_norm = false;  // for the gated variants
   double transposed = 0.6;  // the share of songs that are trained on in another key
 
   static Preset paper() { return {named_sizes("paper"), 512, 4, 1200, 0.1, 1e-5, true, 0}; }
@@ -37,7 +37,7 @@ struct Outcome {
 };
 
 /// Trains one variant, or takes it as an earlier run left it in `plan.output`, and has it compose.
-Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs, const TrainingPlan& plan,
-                    int songs_wanted);
+Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
+                    const TrainingPlan& plan, int songs_wanted);
 
 }  // namespace tarrean

@@ -28,7 +28,8 @@ ReproduceOptions parse_reproduce_options(CommandLine& line) {
   std::string preset = "quick", only;
   double passes = 0;
   line.add("DATA", options.data, "The Shanxi songs, or a folder that holds essen/asia/china/shanxi");
-  line.add("-o,--output", options.folder, "A folder for each model's weights and songs, from which a run resumes");
+  line.add("-o,--output", options.folder,
+           "A folder for each model's weights and songs, from which a run resumes");
   line.add("--force", options.plan.force, "Train again, and replace what that folder holds");
   line.add("--preset", preset, "quick, which takes minutes, or paper: its own size and schedule");
   line.add("--passes", passes, "Passes over the songs, in place of the preset's", 1e-3, 1e6);
@@ -42,7 +43,8 @@ ReproduceOptions parse_reproduce_options(CommandLine& line) {
   if (preset == "paper") options.preset = Preset::paper();
   if (passes > 0) options.preset.passes = passes;
   options.plan.passes = options.preset.passes;
-  std::erase_if(options.variants, [&](const Variant& variant) { return !only.empty() && variant.file != only; });
+  std::erase_if(options.variants,
+                [&](const Variant& variant) { return !only.empty() && variant.file != only; });
   if (options.variants.empty()) {
     std::vector<std::string_view> names;
     for (const Variant& variant : paper_variants) names.push_back(variant.file);
@@ -71,14 +73,17 @@ VariantResult result_of(const Variant& variant, const SongSet& songs, const Repr
   if (!options.folder.empty()) {
     plan.output = options.folder / fmt::format("{}.safetensors", variant.file);
     tunebook = fs::path(plan.output).replace_extension(".abc");
-    check_output(tunebook, plan.force || exists(plan.output));  // songs beside their weights are ours to replace
+    check_output(tunebook,
+                 plan.force || exists(plan.output));  // songs beside their weights are ours to replace
   }
   VariantResult result{variant, try_variant(variant, options.preset, songs, plan, options.songs)};
-  if (result.outcome.songs.size() < 2) throw UserError("{} composed no songs: give it more --passes", variant.name);
+  if (result.outcome.songs.size() < 2)
+    throw UserError("{} composed no songs: give it more --passes", variant.name);
   // The songs are measured as written, so that `tarrean evaluate` gives the same figures for the file.
   const std::string abc = abc_of(result.outcome.songs, std::string(variant.name));
   if (!tunebook.empty()) write_file(tunebook, abc);
-  for (const Score& score : parse_scores(abc, "songs.abc")) result.metrics.push_back(metrics_of(score).value());
+  for (const Score& score : parse_scores(abc, "songs.abc"))
+    result.metrics.push_back(metrics_of(score).value());
   return result;
 }
 
@@ -95,7 +100,8 @@ void run_reproduce_command(CommandLine& line) {
   fmt::print("{}", paper_tables(songs, real, results));
 }
 
-const TrainerCommand reproduce_command("reproduce tarrean", "Train the TARREAN paper's five models, and print its tables",
+const TrainerCommand reproduce_command("reproduce tarrean",
+                                       "Train the TARREAN paper's five models, and print its tables",
                                        run_reproduce_command);
 
 }  // namespace

@@ -36,7 +36,8 @@ std::string abc_bars(const Song& song) {
   int now = 0, metre = 0;
   for (int count = 0; const int length : song.bars) {
     const int common = std::gcd(length, pulses_a_quarter), end = now + length;
-    if (std::exchange(metre, length) != length) text += fmt::format("[M:{}/{}] ", length / common, whole_note / common);
+    if (std::exchange(metre, length) != length)
+      text += fmt::format("[M:{}/{}] ", length / common, whole_note / common);
     while (now < end) {
       const bool sounding = note != song.notes.end() && note->onset <= now;
       const int until = std::min(end, sounding ? note->end() : note != song.notes.end() ? note->onset : end);
@@ -58,9 +59,11 @@ void Song::tidy() {
   const int length = std::reduce(bars.begin(), bars.end());
   std::erase_if(notes, [&](const GridNote& note) { return note.onset >= length; });
   for (std::size_t i = 0; i < notes.size(); ++i)
-    notes[i].length = std::min(notes[i].length, (i + 1 < notes.size() ? notes[i + 1].onset : length) - notes[i].onset);
+    notes[i].length =
+        std::min(notes[i].length, (i + 1 < notes.size() ? notes[i + 1].onset : length) - notes[i].onset);
   const int last_sound = notes.empty() ? 0 : notes.back().end();
-  for (int end = length; !bars.empty() && end - bars.back() >= last_sound; bars.pop_back()) end -= bars.back();
+  for (int end = length; !bars.empty() && end - bars.back() >= last_sound; bars.pop_back())
+    end -= bars.back();
 }
 
 std::optional<Song> song_of(const Score& score) {

@@ -101,8 +101,8 @@ Song SongCode::decode(std::span<const Token> tokens) const {
       if (!song.bars.empty()) start += song.bars.back();
       song.bars.push_back(events[i].value);
     }
-    const bool is_note = i >= 2 && events[i - 2].kind == position && events[i - 1].kind == pitch &&
-                         events[i].kind == duration;
+    const bool is_note =
+        i >= 2 && events[i - 2].kind == position && events[i - 1].kind == pitch && events[i].kind == duration;
     if (is_note && !song.bars.empty() && events[i - 2].value < song.bars.back())
       song.notes.push_back({start + events[i - 2].value, events[i].value, events[i - 1].value});
   }

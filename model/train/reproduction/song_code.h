@@ -45,7 +45,9 @@ class SongCode {
     Kind kind;
     int value;
     bool operator==(const Event&) const = default;
-    bool operator<(const Event& other) const { return kind != other.kind ? kind < other.kind : value < other.value; }
+    bool operator<(const Event& other) const {
+      return kind != other.kind ? kind < other.kind : value < other.value;
+    }
   };
 
   static std::vector<Event> events_of(const Song& song, int shift);

@@ -18,15 +18,18 @@ constexpr std::size_t most_song_tokens = 2000;
 
 int draw_from(std::span<const float> probabilities, Random& random) {
   double left = random.uniform();
-  const auto drawn = std::ranges::find_if(probabilities, [&](float probability) { return (left -= probability) < 0; });
-  return int((drawn == probabilities.end() ? std::ranges::max_element(probabilities) : drawn) - probabilities.begin());
+  const auto drawn =
+      std::ranges::find_if(probabilities, [&](float probability) { return (left -= probability) < 0; });
+  return int((drawn == probabilities.end() ? std::ranges::max_element(probabilities) : drawn) -
+             probabilities.begin());
 }
 
 std::string head_of(int field) { return "heads." + std::to_string(field); }
 
 }  // namespace
 
-SongNetwork::SongNetwork(const Variant& variant, const Preset& preset, const SongCode& code, at::Device device)
+SongNetwork::SongNetwork(const Variant& variant, const Preset& preset, const SongCode& code,
+                         at::Device device)
     : code_(code),
       sizes_(preset.sizes),
       gates_(variant.gates),
@@ -39,16 +42,19 @@ Tensors SongNetwork::first_weights(std::uint64_t seed) const {
   Tensors weights = initial_weights(sizes_, seed);
   std::erase_if(weights, [&](const auto& entry) {
     const std::string& name = entry.first;
-    const bool of_gate = name.ends_with(".gates") || name.ends_with(".gates_bias") || name.ends_with(".candidate");
+    const bool of_gate =
+        name.ends_with(".gates") || name.ends_with(".gates_bias") || name.ends_with(".candidate");
     return name.starts_with("heads.") || (of_gate && !gates_);
   });
   Random random(mix(seed, 1));
   const auto draw = [&](const std::string& name, std::vector<std::int64_t> shape, double reach) {
-    Tensor& tensor = weights[name] = {shape, std::vector<float>(shape.front() * (shape.size() > 1 ? shape[1] : 1))};
+    Tensor& tensor =
+        weights[name] = {shape, std::vector<float>(shape.front() * (shape.size() > 1 ? shape[1] : 1))};
     for (float& value : tensor.values) value = float(random.between(-reach, reach));
   };
   const int reader = sizes_.reader_width();
-  draw("features.table", {first_rows_.back() + 2 * SongCode::widest_shift + 1, sizes_.width}, 1 / std::sqrt(fields()));
+  draw("features.table", {first_rows_.back() + 2 * SongCode::widest_shift + 1, sizes_.width},
+       1 / std::sqrt(fields()));
   weights.erase("reader.table");
   if (fields() > 1) draw("reader.table", {first_rows_[fields() - 1], reader}, 0.4);
   for (int field = 0; field < fields(); ++field) {
@@ -58,14 +64,16 @@ Tensors SongNetwork::first_weights(std::uint64_t seed) const {
   return weights;
 }
 
-at::Tensor SongNetwork::hidden(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
-                               int lanes, Layers::Memory& memory, double dropout) const {
+at::Tensor SongNetwork::hidden(const Parameters& parameters, std::span<const Token> last,
+                               std::span<const Token> next, int lanes, Layers::Memory& memory,
+                               double dropout) const {
   std::vector<std::int64_t> rows;
   for (std::size_t i = 0; i < last.size(); ++i) {
     for (int field = 0; field < fields(); ++field) rows.push_back(row_of(last[i], field));
     rows.push_back(first_rows_.back() + SongCode::widest_shift + next[i].shift);
   }
-  const at::Tensor input = at::dropout(sum_rows(parameters.at("features.table"), rows, fields() + 1), dropout, true);
+  const at::Tensor input =
+      at::dropout(sum_rows(parameters.at("features.table"), rows, fields() + 1), dropout, true);
   return layers_.read(layers_.apply(parameters, input, lanes, memory, dropout), parameters.at("reader.gain"),
                       parameters.at("reader.in"));
 }
@@ -77,25 +85,27 @@ at::Tensor SongNetwork::logits(const Parameters& parameters, at::Tensor& hidden,
     for (const Token& token : next) rows.push_back(row_of(token, field - 1));
     hidden = hidden + sum_rows(parameters.at("reader.table"), rows, 1);
   }
-  return at::linear(hidden.relu(), parameters.at(head_of(field) + ".out"), parameters.at(head_of(field) + ".bias"));
+  return at::linear(hidden.relu(), parameters.at(head_of(field) + ".out"),
+                    parameters.at(head_of(field) + ".bias"));
 }
 
-at::Tensor SongNetwork::nats(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
-                             int lanes, Layers::Memory& memory, double dropout) const {
+at::Tensor SongNetwork::nats(const Parameters& parameters, std::span<const Token> last,
+                             std::span<const Token> next, int lanes, Layers::Memory& memory,
+                             double dropout) const {
   at::Tensor state = hidden(parameters, last, next, lanes, memory, dropout), sum;
   for (int field = 0; field < fields(); ++field) {
     std::vector<std::int64_t> targets;
     for (const Token& token : next) targets.push_back(token.fields[field]);
     const at::Tensor of_field =
-        at::cross_entropy_loss(logits(parameters, state, next, field).to(at::kFloat), to_torch(targets, state.device()),
-                               {}, at::Reduction::None, Token::unused);
+        at::cross_entropy_loss(logits(parameters, state, next, field).to(at::kFloat),
+                               to_torch(targets, state.device()), {}, at::Reduction::None, Token::unused);
     sum = sum.defined() ? sum + of_field : of_field;
   }
   return sum;
 }
 
-// Each lane composes song after song, as in training. Its first, which began from an empty memory, is dropped. It then
-// gives a fixed number, so that short songs are not favoured.
+// Each lane composes song after song, as in training. Its first, which began from an empty memory, is
+// dropped. It then gives a fixed number, so that short songs are not favoured.
 std::vector<Song> SongNetwork::compose(const Parameters& parameters, int count, std::uint64_t seed) const {
   const c10::NoGradGuard no_gradients;
   const int lanes = std::min(count, most_composing_lanes);

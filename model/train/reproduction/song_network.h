@@ -13,17 +13,18 @@ class SongNetwork {
   Tensors first_weights(std::uint64_t seed) const;
 
   /// Of each of `next`, given `last` and all before. Both are [lanes, segment].
-  at::Tensor nats(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next, int lanes,
-                  Layers::Memory& memory, double dropout) const;
+  at::Tensor nats(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
+                  int lanes, Layers::Memory& memory, double dropout) const;
 
   /// Samples from the network as it is: at a temperature of 1, with no truncation and no grammar.
   std::vector<Song> compose(const Parameters& parameters, int count, std::uint64_t seed) const;
 
  private:
-  at::Tensor hidden(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next, int lanes,
-                    Layers::Memory& memory, double dropout) const;
+  at::Tensor hidden(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
+                    int lanes, Layers::Memory& memory, double dropout) const;
   /// `hidden` has the fields before `field - 1` in it, and gains that one.
-  at::Tensor logits(const Parameters& parameters, at::Tensor& hidden, std::span<const Token> next, int field) const;
+  at::Tensor logits(const Parameters& parameters, at::Tensor& hidden, std::span<const Token> next,
+                    int field) const;
   int row_of(const Token& token, int field) const { return first_rows_[field] + 1 + token.fields[field]; }
   int fields() const { return int(code_.field_sizes().size()); }
 

@@ -19,7 +19,9 @@ std::string shown(Estimate estimate, int places) {
 }
 
 int places_of(std::size_t metric) { return metric == 0 ? 2 : 4; }
-std::string shown(double value, std::size_t metric) { return fmt::format("{:.{}f}", value, places_of(metric)); }
+std::string shown(double value, std::size_t metric) {
+  return fmt::format("{:.{}f}", value, places_of(metric));
+}
 
 template <class Cell>
 TableRow metric_row(std::string_view name, Cell cell) {
@@ -37,7 +39,9 @@ double published_distance(const Variant& variant, std::size_t metric) {
 }
 
 /// The margin is the sampling error of both sides.
-Estimate distance_between(Estimate a, Estimate b) { return {std::abs(a.value - b.value), std::hypot(a.margin, b.margin)}; }
+Estimate distance_between(Estimate a, Estimate b) {
+  return {std::abs(a.value - b.value), std::hypot(a.margin, b.margin)};
+}
 
 std::string training_table(const SongSet& songs, Results results) {
   std::vector<double> notes;
@@ -78,7 +82,8 @@ std::string distances_table(const Means& real, Results results) {
       const Estimate distance = distance_between(means[m], real[m]);
       return shown(distance.value, m) + (distance.value > distance.margin ? "*" : "");
     }));
-    rows.push_back(metric_row("  paper", [&](std::size_t m) { return shown(published_distance(result.variant, m), m); }));
+    rows.push_back(metric_row(
+        "  paper", [&](std::size_t m) { return shown(published_distance(result.variant, m), m); }));
   }
   return markdown_table(rows);
 }
@@ -88,21 +93,25 @@ std::string target_table(const Means& real, const VariantResult& result) {
   const auto distance = [&](std::size_t m) { return distance_between(means[m], real[m]); };
   const auto half = [](std::size_t m) { return published_distance(paper_variants.back(), m) / 2; };
   const auto verdict = [&](std::size_t m) {
-    return distance(m).value <= half(m) ? "half" : distance(m).value <= distance(m).margin ? "error" : "MISSED";
+    return distance(m).value <= half(m)              ? "half"
+           : distance(m).value <= distance(m).margin ? "error"
+                                                     : "MISSED";
   };
   TableRow heading = metric_heading();
   heading[0] = result.variant.name;
-  return markdown_table({heading, metric_row("Our distance", [&](std::size_t m) { return shown(distance(m).value, m); }),
-                         metric_row("Half the paper's", [&](std::size_t m) { return shown(half(m), m); }),
-                         metric_row("Sampling error", [&](std::size_t m) { return shown(distance(m).margin, m); }),
-                         metric_row("Within", verdict)});
+  return markdown_table(
+      {heading, metric_row("Our distance", [&](std::size_t m) { return shown(distance(m).value, m); }),
+       metric_row("Half the paper's", [&](std::size_t m) { return shown(half(m), m); }),
+       metric_row("Sampling error", [&](std::size_t m) { return shown(distance(m).margin, m); }),
+       metric_row("Within", verdict)});
 }
 
 std::string copying_table(const SongSet& songs, Results results) {
   std::vector<std::span<const GridNote>> known;
   for (const Song& song : songs.of[training]) known.emplace_back(song.notes);
   const CopyFinder finder(known);
-  std::vector<TableRow> rows{{"Songs", "Count", "Notes a song", "Longest run, mean", "Longest of all", "Half or more copied"}};
+  std::vector<TableRow> rows{
+      {"Songs", "Count", "Notes a song", "Longest run, mean", "Longest of all", "Half or more copied"}};
   const auto add = [&](std::string_view name, std::span<const Song> some) {
     std::vector<double> runs, lengths;
     int copied = 0;
@@ -111,8 +120,9 @@ std::string copying_table(const SongSet& songs, Results results) {
       lengths.push_back(double(song.notes.size()));
       copied += 2 * runs.back() >= lengths.back();
     }
-    rows.push_back({std::string(name), std::to_string(some.size()), shown(mean_of(lengths), 1), shown(mean_of(runs), 1),
-                    fmt::format("{}", quantile(runs, 1)), fmt::format("{:.1f}%", 100.0 * copied / double(some.size()))});
+    rows.push_back({std::string(name), std::to_string(some.size()), shown(mean_of(lengths), 1),
+                    shown(mean_of(runs), 1), fmt::format("{}", quantile(runs, 1)),
+                    fmt::format("{:.1f}%", 100.0 * copied / double(some.size()))});
   };
   std::vector<Song> held_out = songs.of[validation];
   held_out.insert(held_out.end(), songs.of[test].begin(), songs.of[test].end());

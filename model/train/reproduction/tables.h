@@ -11,6 +11,7 @@ struct VariantResult {
 };
 
 /// The paper's Tables 2, 3 and 4 with ours, the target, and the check for copying, in Markdown.
-std::string paper_tables(const SongSet& songs, std::span<const Metrics> real, std::span<const VariantResult> results);
+std::string paper_tables(const SongSet& songs, std::span<const Metrics> real,
+                         std::span<const VariantResult> results);
 
 }  // namespace tarrean

@@ -19,7 +19,8 @@ struct Variant {
   Metrics published;      // Table 3; Table 4 is its distance from `published_real`
 };
 
-inline constexpr Metrics published_real{16.31, 0.8724, 2.7804, 2.3313, 0.9991, 0.0574, 0.9353, 0.7077, 0.6891, 0.6705};
+inline constexpr Metrics published_real{16.31,  0.8724, 2.7804, 2.3313, 0.9991,
+                                        0.0574, 0.9353, 0.7077, 0.6891, 0.6705};
 
 // clang-format off
 inline constexpr std::array<Variant, 5> paper_variants{{
