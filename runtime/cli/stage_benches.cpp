@@ -1,4 +1,5 @@
 #include "runtime/cli/command_line.h"
+#include "runtime/commands/bench_performer.h"
 #include "runtime/commands/bench_stage.h"
 #include "runtime/commands/bench_timing.h"
 
@@ -10,6 +11,11 @@ void add_stage_benches(CLI::App& bench) {
         add(bench, "sound", "Each style's loudness, and the synthesiser's speed", bench_sound_command);
     app.add_option("--duration", options.duration, "Of each style; 1m by default");
     app.add_flag("--parts", options.parts, "The loudness of each part alone, too");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] = add(bench, "stage", "Accents, and MIDI clock out and in", bench_performer_command);
+    app.add_option("--duration", options.duration, "Of the live run; 30s by default");
     app.add_flag("--json", options.json, "Print JSON");
   }
   {

@@ -43,6 +43,8 @@ Config read_config(const std::filesystem::path& file, const std::vector<std::str
       config.written["output." + table.key()] = table.written();
       if (table.find("osc")) {
         read_osc_output(table, config);
+      } else if (table.find("record")) {
+        config.stage.takes.push_back(read_take_output(table));
       } else if (!table.find("synth")) {
         config.midi_outputs.push_back(read_midi_output(table));
       } else if (const auto midi = table.find("midi")) {

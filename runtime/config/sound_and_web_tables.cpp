@@ -1,10 +1,12 @@
+#include "runtime/config/routing_keys.h"
 #include "runtime/config/tables.h"
 
 namespace tarrean {
 
 std::optional<SoundSettings> read_sound(const Entry& table) {
-  table.allow_only({"synth", "soundfont", "system", "device", "reverb", "ceiling"});
-  SoundSettings sound{.name = table.key()};
+  table.allow_only(
+      {"synth", "soundfont", "system", "device", "reverb", "ceiling", "parts", "mute", "latency"});
+  SoundSettings sound{.name = table.key(), .routing = read_routing(table)};
   if (const auto soundfont = table.find("soundfont")) sound.soundfont = soundfont->path();
   if (const auto system = table.find("system"))
     sound.system = AudioSystem(system->choice(audio_system_names));

@@ -16,6 +16,7 @@ InputConfig read_input(const Entry& table);
 InputConfig read_stream_input(const Entry& table, const UdpAddress& port);
 MapSettings read_map(const Entry& table, const std::vector<InputConfig>& inputs);
 MidiOutputConfig read_midi_output(const Entry& table);
+TakeSettings read_take_output(const Entry& table);
 void read_osc_output(const Entry& table, Config& config);
 /// Empty for `synth = false`.
 std::optional<SoundSettings> read_sound(const Entry& table);

@@ -1,6 +1,7 @@
 #include "runtime/live/live_outputs.h"
 
 #include "runtime/outputs/midi_port.h"
+#include "runtime/outputs/rolling_takes.h"
 #include "runtime/outputs/unused_name.h"
 #include "runtime/sound/speaker.h"
 
@@ -10,42 +11,83 @@ using namespace std::chrono_literals;
 
 LiveOutputs::LiveOutputs(const Config& config, const std::filesystem::path& take) {
   // First, so that a wrong soundfont is refused before any file is claimed.
-  for (const SoundSettings& sound : config.sound_outputs) {
-    add(sound.name, std::make_shared<Speaker>(sound, styles_named(config)), Priority::ordinary, 2s);
-  }
-  if (!take.empty()) record_to("take", take);
+  reconfigure(config);
+  if (!take.empty()) record_to("take", take, {[take] { return claim_unused_name(take); }});
   for (const MidiOutputConfig& output : config.midi_outputs) {
-    auto port = std::make_shared<MidiPort>(output);
-    const bool falls_back = !port->has_system() && !output.fallback.empty() && !recorder_;
-    add(output.name, std::move(port), Priority::real_time, 1s);
-    if (falls_back) record_to(output.name, claim_unused_name(output.fallback));
+    const auto& port = static_cast<const MidiPort&>(*find(output.name, PortSettings(output))->output);
+    // Nobody asked for this file, so it has no sequel.
+    if (!port.found_system() && !output.fallback.empty() && !take_)
+      record_to(output.name, claim_unused_name(output.fallback), {});
   }
 }
 
-void LiveOutputs::add(std::string name, std::shared_ptr<SlowOutput> output, Priority priority,
-                      Duration patience) {
-  threads_.emplace_back(std::move(name),
-                        std::make_unique<OutputThread>(std::move(output), priority, patience));
+void LiveOutputs::reconfigure(const Config& config) {
+  std::vector<std::pair<Open, Routing>> wanted;
+  for (SoundSettings sound : config.sound_outputs) {
+    const Routing routing = std::exchange(sound.routing, {});
+    const auto speaker =
+        find(sound.name, sound) ? nullptr : std::make_shared<Speaker>(sound, styles_named(config));
+    wanted.emplace_back(Open{sound.name, sound, speaker}, routing);
+  }
+  for (const MidiOutputConfig& port : config.midi_outputs)
+    wanted.emplace_back(Open{port.name, PortSettings(port)}, port.routing);
+  for (const TakeSettings& take : config.stage.takes) wanted.emplace_back(Open{take.name, take}, Routing());
+
+  // Closed first, as a new port may want an old one's name.
+  outputs_.remove_if([&](const Open& open) {
+    const auto same = [&](const auto& one) {
+      return one.first.name == open.name && one.first.device == open.device;
+    };
+    const bool stays = open.output == take_ || std::ranges::any_of(wanted, same);
+    if (!stays) switchboard_.unplug(*open.thread);
+    return !stays;
+  });
+  for (auto& [fresh, routing] : wanted) {
+    Open* open = find(fresh.name, fresh.device);
+    if (const auto* port = std::get_if<PortSettings>(&fresh.device); port && !open)
+      fresh.output = std::make_shared<MidiPort>(*port, routing);
+    if (const auto* take = std::get_if<TakeSettings>(&fresh.device); take && !open) {
+      const auto begin_file = [take = *take] { return begin_rolling_take(take.series, take.keep); };
+      fresh.output = std::make_shared<Recorder>("", Recorder::Sequel{begin_file, take->every});
+    }
+    const auto heard = std::dynamic_pointer_cast<RoutedOutput>((open ? *open : fresh).output);
+    if (heard) heard->reroute(routing);
+    if (!open) add(std::move(fresh));
+    // The slowest output sets the pace, and the others wait for it.
+    if (heard) (open ? *open : outputs_.back()).thread->set_delay(config.stage.latency - routing.latency);
+  }
 }
 
-void LiveOutputs::record_to(std::string name, const std::filesystem::path& path) {
-  recorder_ = std::make_shared<Recorder>(path);
-  add(std::move(name), recorder_, Priority::ordinary, 1min);
+LiveOutputs::Open* LiveOutputs::find(const std::string& name, const Device& device) {
+  for (Open& open : outputs_) {
+    if (open.name == name && open.device == device) return &open;
+  }
+  return nullptr;
 }
 
-void LiveOutputs::play(const Event& event) {
-  for (const auto& [name, thread] : threads_) thread->play(event);
+void LiveOutputs::add(Open open) {
+  const bool is_port = std::holds_alternative<PortSettings>(open.device);
+  const Duration patience = open.output->is_heard() ? Duration(2s) : 1min;
+  open.thread = std::make_unique<OutputThread>(open.output,
+                                               is_port ? Priority::real_time : Priority::ordinary, patience);
+  switchboard_.plug(*outputs_.emplace_back(std::move(open)).thread);
+}
+
+void LiveOutputs::record_to(std::string name, const std::filesystem::path& path, Recorder::Sequel sequel) {
+  take_ = std::make_shared<Recorder>(path, std::move(sequel));
+  add({std::move(name), path, take_});
 }
 
 std::vector<LiveOutputs::State> LiveOutputs::states() const {
   std::vector<State> states;
-  for (const auto& [name, thread] : threads_) states.push_back({name, thread->output().state()});
+  for (const Open& open : outputs_)
+    states.push_back({open.name, open.output->state(), open.output->in_trouble()});
   return states;
 }
 
 void LiveOutputs::close() {
-  threads_.clear();
-  if (recorder_ && recorder_->failed()) throw std::runtime_error(recorder_->state());
+  outputs_.clear();
+  if (take_ && take_->in_trouble()) throw std::runtime_error(take_->state());
 }
 
 }  // namespace tarrean

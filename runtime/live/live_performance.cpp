@@ -23,8 +23,8 @@ class LivePerformance::State {
       devices_.push_back({index, input.record.empty() ? nullptr : start_recording(input)});
     }
     conductor.update({}, {});
-    players.emplace(settings.seed, conductor.steering(), conductor.levels(), output, clock,
-                    settings.priority);
+    players.emplace(settings.seed, conductor.steering(), conductor.levels(), output, clock, settings.priority,
+                    config.stage.first_sync);
     inputs.emplace(
         io, sources, [&clock] { return clock.now(); },
         [this](std::size_t device, const Sample& sample) { hear(devices_[device], sample); });

@@ -1,148 +1,103 @@
 #include "runtime/outputs/midi_port.h"
 
-#include <RtMidi.h>
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <utility>
-
-#include "base/text.h"
-#include "runtime/outputs/jack_watch.h"
 
 namespace tarrean {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* port_name = "out";
-/// RtMidi's buffer holds 2,340 messages, and is emptied once a period.
-constexpr int most_in_a_period = 1000;
+/// Half of what a MIDI cable carries.
+constexpr int notes_a_sweep = 4;
+constexpr Duration sweeping_period = 8ms;
 
-/// Null when the system does not answer. Each is tried first, as RtMidi prints its failures.
-std::unique_ptr<RtMidiOut> open_client(MidiSystem system, const std::string& name,
-                                       std::shared_ptr<JackWatch>& jack) {
-  jack = system == MidiSystem::alsa ? nullptr : JackWatch::of_running_server();
-  if (!jack && (system == MidiSystem::jack || access("/dev/snd/seq", R_OK | W_OK) != 0)) return nullptr;
-  try {
-    return std::make_unique<RtMidiOut>(jack ? RtMidi::UNIX_JACK : RtMidi::LINUX_ALSA, name);
-  } catch (const RtMidiError&) {
-    jack.reset();
-    return nullptr;
-  }
-}
-
-std::vector<std::string> destinations(RtMidiOut& midi) {
-  std::vector<std::string> names(midi.getPortCount());
-  for (unsigned port = 0; port < names.size(); ++port) names[port] = midi.getPortName(port);
-  return names;
-}
+/// A song position holds 14 bits of sixteenths. This many of them are whole bars in the usual metres.
+constexpr int longest_song = 15'120;
 
 }  // namespace
 
-MidiPort::MidiPort(MidiOutputConfig config) : config_(std::move(config)) { tend(); }
-MidiPort::~MidiPort() = default;
+MidiPort::MidiPort(PortSettings port, const Routing& routing)
+    : RoutedOutput(routing), connection_(std::move(port)) {
+  tend();
+  found_system_ = connection_.endpoint() != nullptr;
+}
 
-void MidiPort::tend() try {
+Duration MidiPort::tending_period() const {
+  return unswept_ > 0 ? sweeping_period : SlowOutput::tending_period();
+}
+
+void MidiPort::tend() {
   if (ended_) return;
-  if (jack_ && jack_->shut_down()) close();
-  if (!midi_) open_system();
-  if (midi_) tend_connection();
-} catch (const RtMidiError& error) {
-  close();
-  set_state(error.getMessage());
+  if (const Clock::Point now = std::chrono::steady_clock::now(); now >= next_check_) {
+    next_check_ = now + SlowOutput::tending_period();
+    const std::string words = connection_.tend();
+    set_state(words, !connection_.is_up());
+  }
+  greet_newcomer();
+  sweep();
 }
 
-void MidiPort::open_system() {
-  midi_ = open_client(config_.system, config_.client, jack_);
-  if (midi_) return;
-  if (config_.system == MidiSystem::automatic) {
-    set_state("no MIDI system: no JACK server runs, and ALSA's /dev/snd/seq cannot be opened");
-  } else {
-    set_state(config_.system == MidiSystem::jack ? "no MIDI system: no JACK server runs"
-                                                 : "no MIDI system: ALSA's /dev/snd/seq cannot be opened");
+void MidiPort::greet_newcomer() {
+  if (!connection_.take_newcomer()) return;
+  // These would cut the notes of someone who is listening already.
+  const bool alone = connection_.endpoint()->company().present <= 1;
+  for (int channel = 0; channel < MidiMessage::channels; ++channel) {
+    for (const int silence : {MidiMessage::sustain, MidiMessage::sostenuto, MidiMessage::all_notes_off,
+                              MidiMessage::all_sound_off}) {
+      if (alone && uses(channel)) send(MidiMessage::make(MidiMessage::controller, channel, silence, 0));
+    }
   }
+  send_settings();
+  position_is_owed_ = true;
+  unswept_ = MidiMessage::channels * 128;
 }
 
-void MidiPort::tend_connection() {
-  const std::string_view system = jack_ ? "JACK" : "ALSA";
-  int listeners = jack_ ? jack_->listeners(config_.client + ":" + port_name) : 0;
-  if (config_.connect.empty()) {
-    if (!open_) {
-      midi_->openVirtualPort(port_name);
-      set_state(fmt::format("playing on the {} port {}:{}", system, config_.client, port_name));
-    }
-  } else {
-    const std::vector<std::string> names = destinations(*midi_);
-    if (open_ && std::ranges::count(names, destination_) == 0) {
-      midi_->closePort();
-      open_ = false;
-    }
-    const auto matches = [&](const std::string& name) {
-      return lower_case(name).find(lower_case(config_.connect)) != std::string::npos;
-    };
-    const auto found = std::ranges::find_if(names, matches);
-    if (found == names.end()) {
-      set_state(fmt::format("waiting for a {} port named like \"{}\"; `tarrean devices` lists them", system,
-                            config_.connect));
-      return;
-    }
-    if (!open_) {
-      destination_ = *found;
-      midi_->openPort(found - names.begin(), port_name);
-      set_state(fmt::format("playing to the {} port {}", system, destination_));
-    }
+/// Some instruments ignore All Notes Off, and we cannot know what a pulled cable or a killed run left there.
+void MidiPort::sweep() {
+  for (int sent = 0; unswept_ > 0 && sent < notes_a_sweep;) {
+    const auto [pitch, channel] = std::div(--unswept_, MidiMessage::channels);
+    if (!uses(channel) || sounds(channel, pitch)) continue;
+    send(MidiMessage::make(MidiMessage::note_off, channel, pitch, 0));
+    ++sent;
   }
-  const bool newly_open = !std::exchange(open_, true);
-  if (listeners > std::exchange(listeners_, listeners) || newly_open) send_settings();
 }
 
 void MidiPort::play(const Event& event) {
-  if (std::holds_alternative<End>(event.what)) {
-    // JACK delivers in its next period, and a port that has gone by then takes its note-offs along.
-    if (jack_ && !jack_->shut_down()) std::this_thread::sleep_for(3 * jack_->period() + 20ms);
-    close();
-    ended_ = true;
+  greet_newcomer();
+  RoutedOutput::play(event);
+  const bool ends = std::holds_alternative<End>(event.what);
+  if (ends || !routing().clock) {
+    stop_clock();
+  } else if (const auto* pulse = std::get_if<ClockPulse>(&event.what)) {
+    send_clock(*pulse);
   }
-  const auto* message = std::get_if<MidiMessage>(&event.what);
-  if (!message) return;
-  send(*message);
-  settings_.note(*message);
+  if (!ends) return;
+  connection_.close();
+  ended_ = true;
 }
 
-/// Waits, rather than let RtMidi spin at real-time priority. The OutputThread's queue takes up the strain.
-bool MidiPort::jack_has_room() {
-  while (!jack_->shut_down()) {
-    const std::uint32_t frame = jack_->frame();
-    if (frame != std::exchange(jack_frame_, frame)) sent_in_frame_ = 0;
-    if (sent_in_frame_ < most_in_a_period) {
-      ++sent_in_frame_;
-      return true;
-    }
-    std::this_thread::sleep_for(2ms);
+void MidiPort::send_clock(const ClockPulse& pulse) {
+  const auto [sixteenths, rest] = std::div(pulse.count, grid_step.count / ClockPulse::spacing.count);
+  if (!pulse.running) {
+    stop_clock();
+  } else if (rest == 0 && (!clock_runs_ || position_is_owed_)) {
+    const auto [high, low] = std::div(int(sixteenths % longest_song), 128);
+    if (sixteenths > 0) send({{MidiMessage::song_position, std::uint8_t(low), std::uint8_t(high)}});
+    send({{sixteenths > 0 ? MidiMessage::resume : MidiMessage::start}});
+    // MIDI gives a receiver this long to get ready.
+    std::this_thread::sleep_for(1ms);
+    clock_runs_ = true;
+    position_is_owed_ = false;
   }
-  return false;
+  send({{MidiMessage::clock}});
+}
+
+void MidiPort::stop_clock() {
+  if (std::exchange(clock_runs_, false)) send({{MidiMessage::stop}});
 }
 
 void MidiPort::send(const MidiMessage& message) {
-  if (open_ && (!jack_ || jack_has_room())) midi_->sendMessage(message.bytes.data(), message.size());
-}
-
-void MidiPort::send_settings() {
-  settings_.for_each([this](const MidiMessage& message) { send(message); });
-}
-
-void MidiPort::close() {
-  open_ = false;
-  listeners_ = 0;
-  midi_.reset();
-  jack_.reset();
-}
-
-std::optional<std::vector<std::string>> list_midi_destinations(MidiSystem system) {
-  std::shared_ptr<JackWatch> jack;
-  const std::unique_ptr<RtMidiOut> midi = open_client(system, "Tarrean devices", jack);
-  return midi ? std::optional(destinations(*midi)) : std::nullopt;
+  if (MidiEndpoint* endpoint = connection_.endpoint()) endpoint->send(message);
 }
 
 }  // namespace tarrean

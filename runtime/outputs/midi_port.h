@@ -1,53 +1,40 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "runtime/config/config.h"
-#include "runtime/outputs/output_thread.h"
-#include "runtime/performance/settings_in_force.h"
-
-class RtMidiOut;
+#include "runtime/midi/connection.h"
+#include "runtime/outputs/routed_output.h"
 
 namespace tarrean {
 
-class JackWatch;
-
-/// A MIDI port on ALSA or JACK. While its system or its destination is missing it drops what it is given
-/// and keeps looking; whoever then appears is sent the programs and controllers in force.
-class MidiPort final : public SlowOutput {
+/// A MIDI output on ALSA or JACK. While its system or its destination is missing it drops what it is given
+/// and keeps looking. Whoever then appears is rid of any note that hangs there, and is sent the programs,
+/// controllers and song position in force.
+class MidiPort final : public RoutedOutput {
  public:
-  explicit MidiPort(MidiOutputConfig config);
-  ~MidiPort() override;
+  explicit MidiPort(PortSettings port, const Routing& routing = {});
 
-  /// Whether a MIDI system answered. Ask before an OutputThread takes the port.
-  bool has_system() const { return midi_ != nullptr; }
+  /// Whether a MIDI system answered at the start.
+  bool found_system() const { return found_system_; }
 
   void play(const Event& event) override;
   void tend() override;
+  Duration tending_period() const override;
 
  private:
-  void open_system();
-  void tend_connection();
-  bool jack_has_room();
-  void send(const MidiMessage& message);
-  void send_settings();
-  void close();
+  void send(const MidiMessage& message) override;
+  void send_clock(const ClockPulse& pulse);
+  void stop_clock();
+  void greet_newcomer();
+  void sweep();
 
-  MidiOutputConfig config_;
-  std::shared_ptr<JackWatch> jack_;  // null on ALSA
-  std::unique_ptr<RtMidiOut> midi_;
-  bool open_ = false;
+  MidiConnection connection_;
+  bool found_system_ = false;
   bool ended_ = false;
-  std::string destination_;
-  int listeners_ = 0;
-  std::uint32_t jack_frame_ = 0;
-  int sent_in_frame_ = 0;
-  SettingsInForce settings_;
+  Clock::Point next_check_;
+  int unswept_ = 0;  // of all 16 x 128 notes
+  bool clock_runs_ = false;
+  bool position_is_owed_ = false;
 };
 
-/// The ports that can be played to. Empty when that system does not answer.
-std::optional<std::vector<std::string>> list_midi_destinations(MidiSystem system);
+inline auto list_midi_destinations(MidiSystem system) { return list_midi_ports(system, MidiDirection::out); }
 
 }  // namespace tarrean

@@ -65,6 +65,8 @@ void MidiWriter::play(const Event& event) {
 void MidiWriter::add_message(Ticks position, const MidiMessage& message) {
   for (int part = 0; part < part_count; ++part) {
     if (midi_channel(Part(part)) != message.channel()) continue;
+    // Its note began in the file before.
+    if (message.type() == MidiMessage::note_off && !parts_[part].sounding[message.number()]) continue;
     parts_[part].add(position, message);
     if (message.type() != MidiMessage::note_on) continue;
     parts_[part].wanted = true;
@@ -88,9 +90,8 @@ void MidiWriter::add_bar(Ticks position, const BarStart& bar) {
   key_ = bar.key;
 }
 
-std::string MidiWriter::bytes() const {
-  std::string chunks;
-  int count = 0;
+std::vector<MidiWriter::Chunk> MidiWriter::chunks() const {
+  std::vector<Chunk> chunks;
   const auto add_chunk = [&](const Track& track, int channel) {
     if (!track.wanted) return;
     Track ending{.position = track.position};
@@ -98,15 +99,32 @@ std::string MidiWriter::bytes() const {
       if (track.sounding[pitch])
         ending.add(end_, MidiMessage::make(MidiMessage::note_off, channel, pitch, 64));
     }
-    ending.add_meta(end_, end_of_track, "");
-    chunks.append("MTrk").append(big_endian(track.bytes.size() + ending.bytes.size(), 4));
-    chunks.append(track.bytes).append(ending.bytes);
-    ++count;
+    ending.add(end_, "");
+    chunks.push_back({track.bytes, std::move(ending.bytes)});
   };
   add_chunk(conductor_, 0);
   for (int part = 0; part < part_count; ++part) add_chunk(parts_[part], midi_channel(Part(part)));
-  const std::string header = big_endian(1, 2) + big_endian(count, 2) + big_endian(quarter_note.count, 2);
-  return "MThd" + big_endian(header.size(), 4) + header + chunks;
+  return chunks;
+}
+
+std::string MidiWriter::header(std::size_t tracks) {
+  const std::string fields = big_endian(1, 2) + big_endian(tracks, 2) + big_endian(quarter_note.count, 2);
+  return "MThd" + big_endian(fields.size(), 4) + fields;
+}
+
+std::size_t MidiWriter::append_track(std::string& file, const Chunk& chunk) {
+  const std::string last{'\xFF', end_of_track, 0};
+  file.append("MTrk").append(big_endian(chunk.events.size() + chunk.ending.size() + last.size(), 4));
+  const std::size_t offset = file.size();
+  file.append(chunk.events).append(chunk.ending).append(last);
+  return offset;
+}
+
+std::string MidiWriter::bytes() const {
+  const std::vector<Chunk> tracks = chunks();
+  std::string file = header(tracks.size());
+  for (const Chunk& track : tracks) append_track(file, track);
+  return file;
 }
 
 std::size_t MidiWriter::size() const {

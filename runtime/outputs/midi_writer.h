@@ -22,6 +22,17 @@ class MidiWriter final : public Output {
   std::size_t size() const;
   std::size_t notes() const { return notes_; }
 
+  /// A track so far. `events` only grows, and is valid until the next `play`.
+  struct Chunk {
+    std::string_view events;
+    std::string ending;  // the ends of sounding notes, and the time until the End of Track
+  };
+  std::vector<Chunk> chunks() const;
+
+  /// The pieces of a file. `append_track` returns where it put the events.
+  static std::string header(std::size_t tracks);
+  static std::size_t append_track(std::string& file, const Chunk& chunk);
+
  private:
   struct Track {
     std::string bytes;

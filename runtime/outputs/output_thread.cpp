@@ -9,27 +9,50 @@ namespace {
 constexpr std::size_t queue_size = 8192;
 /// Room for the end of every note that can sound, and for what follows them.
 constexpr std::size_t reserve = 1024;
-constexpr Duration tending_period = std::chrono::milliseconds(250);
+constexpr Duration stalest_note = std::chrono::milliseconds(150);
+
+Clock::Point steady_now() { return std::chrono::steady_clock::now(); }
 
 }  // namespace
 
 struct OutputThread::Shared {
+  struct Waiting {
+    Event event;
+    Clock::Point due;
+  };
+
+  explicit Shared(std::shared_ptr<SlowOutput> slow) : output(std::move(slow)) {}
+
   std::shared_ptr<SlowOutput> output;
-  boost::lockfree::spsc_queue<Event, boost::lockfree::capacity<queue_size>> queue;
+  boost::lockfree::spsc_queue<Waiting, boost::lockfree::capacity<queue_size>> queue;
   Bell work;
   Bell finished;
   std::atomic<bool> stopping = false;
   std::atomic<bool> stopped = false;
 
+  /// Returns when the next event is due.
+  Clock::Point play_due() {
+    for (; queue.read_available(); queue.pop()) {
+      const auto& [event, due] = queue.front();
+      const Duration late = steady_now() - due;
+      if (late < Duration::zero()) return due;
+      const auto* message = std::get_if<MidiMessage>(&event.what);
+      const bool stale = late > stalest_note && message && message->type() == MidiMessage::note_on;
+      if (!stale || !output->is_heard()) output->play(event);
+    }
+    return Clock::Point::max();
+  }
+
   void run() {
-    for (Clock::Point next_tending = std::chrono::steady_clock::now() + tending_period;;) {
-      work.wait_until(next_tending);
+    for (Clock::Point tended = steady_now();;) {
       const bool last_round = stopping;
-      for (Event event; queue.pop(event);) output->play(event);
-      if (last_round) break;
-      if (std::chrono::steady_clock::now() < next_tending) continue;
-      output->tend();
-      next_tending = std::chrono::steady_clock::now() + tending_period;
+      const Clock::Point next_event = play_due();
+      if (last_round && next_event == Clock::Point::max()) break;
+      if (steady_now() >= tended + output->tending_period()) {
+        output->tend();
+        tended = steady_now();
+      }
+      work.wait_until(std::min(next_event, tended + output->tending_period()));
     }
     stopped = true;
     finished.ring();
@@ -37,8 +60,7 @@ struct OutputThread::Shared {
 };
 
 OutputThread::OutputThread(std::shared_ptr<SlowOutput> output, Priority priority, Duration patience)
-    : shared_(std::make_shared<Shared>()), patience_(patience) {
-  shared_->output = std::move(output);
+    : shared_(std::make_shared<Shared>(std::move(output))), patience_(patience) {
   thread_ = std::thread(&Shared::run, shared_);
   set_up_thread(thread_, "output", priority);
 }
@@ -46,9 +68,8 @@ OutputThread::OutputThread(std::shared_ptr<SlowOutput> output, Priority priority
 OutputThread::~OutputThread() {
   shared_->stopping = true;
   shared_->work.ring();
-  const Clock::Point deadline = std::chrono::steady_clock::now() + patience_;
-  while (!shared_->stopped && std::chrono::steady_clock::now() < deadline)
-    shared_->finished.wait_until(deadline);
+  const Clock::Point deadline = steady_now() + delay_.load() + patience_;
+  while (!shared_->stopped && steady_now() < deadline) shared_->finished.wait_until(deadline);
   shared_->stopped ? thread_.join() : thread_.detach();
 }
 
@@ -60,7 +81,7 @@ void OutputThread::play(const Event& event) {
   const bool has_room = shared_->queue.write_available() > reserve || std::holds_alternative<End>(event.what);
   if (ends ? !sounding_[note] : !has_room) return;
   if (begins || ends) sounding_[note] = begins;
-  shared_->queue.push(event);
+  shared_->queue.push({event, steady_now() + delay_.load()});
   shared_->work.ring();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <bitset>
 #include <memory>
 #include <mutex>
@@ -13,8 +14,12 @@ namespace tarrean {
 /// An output that may allocate, block or even hang, and so needs an OutputThread.
 class SlowOutput : public Output {
  public:
-  /// Called four times a second, on the same thread as `play`.
+  /// Called once in each period, on the same thread as `play`.
   virtual void tend() {}
+  virtual Duration tending_period() const { return std::chrono::milliseconds(250); }
+
+  /// An output that is heard is spared the notes that it fell behind on. A file gets them all.
+  virtual bool is_heard() const { return false; }
 
   /// In plain words. Any thread may ask.
   std::string state() const {
@@ -22,8 +27,12 @@ class SlowOutput : public Output {
     return state_;
   }
 
+  /// Whether it waits for a device, or has failed. Any thread may ask.
+  bool in_trouble() const { return in_trouble_; }
+
  protected:
-  void set_state(std::string state) {
+  void set_state(std::string state, bool trouble = false) {
+    in_trouble_ = trouble;
     const std::scoped_lock lock(mutex_);
     state_ = std::move(state);
   }
@@ -31,6 +40,7 @@ class SlowOutput : public Output {
  private:
   mutable std::mutex mutex_;
   std::string state_;
+  std::atomic<bool> in_trouble_ = false;
 };
 
 /// Passes events to a SlowOutput through a bounded queue, so that `play` never allocates or blocks. If the
@@ -43,6 +53,9 @@ class OutputThread final : public Output {
 
   void play(const Event& event) override;
 
+  /// Holds each later event back for so long. Any thread may call it.
+  void set_delay(Duration delay) { delay_ = delay; }
+
   const SlowOutput& output() const;
 
  private:
@@ -50,6 +63,7 @@ class OutputThread final : public Output {
 
   std::shared_ptr<Shared> shared_;
   Duration patience_;
+  std::atomic<Duration> delay_{};
   std::bitset<MidiMessage::channels * 128> sounding_;
   std::thread thread_;
 };

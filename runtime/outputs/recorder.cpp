@@ -1,46 +1,64 @@
 #include "runtime/outputs/recorder.h"
 
-#include <algorithm>
-
-#include "base/files.h"
-#include "base/user_error.h"
+#include <fmt/core.h>
 
 namespace tarrean {
-namespace {
 
-/// A long take is saved less often, to spare an SD card.
-constexpr double bytes_a_second = 50'000;
-
-}  // namespace
-
-Recorder::Recorder(std::filesystem::path path) : path_(std::move(path)) {
-  set_state("recording to " + path_.string());
+Recorder::Recorder(const std::filesystem::path& first, Sequel sequel) : sequel_(std::move(sequel)) {
+  if (!first.empty()) file_.emplace(first);
+  set_state(file_ ? "recording to " + first.string() : "recording from the first note");
 }
 
 void Recorder::play(const Event& event) {
-  if (!full_) file_.play(event);
-  full_ = file_.size() >= largest_file;
-  if (std::holds_alternative<End>(event.what)) save();
+  if (complete_) return;
+  if (!beginning_) beginning_ = Event{event.time, event.position};
+  if (file_ends_at(event)) turn_over(event);
+  if (complete_) return;
+  music_.play({.position = std::max(Ticks{}, event.position - beginning_->position), .what = event.what});
+  if (const auto* tempo = std::get_if<Tempo>(&event.what)) tempo_ = *tempo;
+  if (const auto* message = std::get_if<MidiMessage>(&event.what)) settings_.note(*message);
+  if (!std::holds_alternative<End>(event.what)) return;
+  save(true);
+  complete_ = true;
+}
+
+bool Recorder::file_ends_at(const Event& event) const {
+  // Controllers go on while an outside clock holds the bar line back.
+  if (!std::holds_alternative<BarStart>(event.what)) return music_.size() >= largest_file + (512 << 10);
+  return music_.size() >= largest_file || event.time - beginning_->time >= sequel_.every;
+}
+
+void Recorder::turn_over(const Event& event) {
+  music_.play({.position = event.position - beginning_->position, .what = End{}});
+  save(true);
+  complete_ = !sequel_.begin_file;
+  if (complete_ && !in_trouble()) {
+    set_state(
+        fmt::format("{} has reached {} MiB, and is complete", file_->path().string(), largest_file >> 20));
+  }
+  file_.reset();
+  beginning_ = event;
+  music_ = {};
+  music_.play({.what = tempo_});
+  settings_.for_each([this](const MidiMessage& message) { music_.play({.what = message}); });
+  saved_size_ = 0;
 }
 
 void Recorder::tend() {
-  const Clock::Point now = std::chrono::steady_clock::now();
-  if (now < next_save_ || file_.size() == saved_size_) return;
-  next_save_ = now + from_seconds(std::max(0.7, double(file_.size()) / bytes_a_second));
-  // A device or pipe cannot be replaced, and gets the file once, at the end.
-  if (std::error_code unknown; !std::filesystem::is_other(path_, unknown)) save();
+  if (!complete_ && music_.size() != saved_size_ && std::chrono::steady_clock::now() >= next_try_)
+    save(false);
 }
 
-void Recorder::save() try {
-  write_file(path_, file_.bytes());
-  saved_size_ = file_.size();
-  failed_ = false;
-  set_state(full_ ? fmt::format("{} has reached its limit of {} MiB, and is complete", path_.string(),
-                                largest_file >> 20)
-                  : "recording to " + path_.string());
+void Recorder::save(bool last) try {
+  // Closed hours leave no empty files, which would push the others out.
+  if (!file_ && music_.notes() == 0) return;
+  if (!file_) file_.emplace(sequel_.begin_file());
+  last ? file_->finish(music_) : file_->save(music_);
+  saved_size_ = music_.size();
+  set_state("recording to " + file_->path().string());
 } catch (const std::exception& error) {
-  failed_ = true;
-  set_state(error.what());
+  next_try_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  set_state(error.what(), true);
 }
 
 }  // namespace tarrean

@@ -1,37 +1,46 @@
 #pragma once
 
-#include <atomic>
-#include <filesystem>
+#include <functional>
 
-#include "runtime/outputs/midi_writer.h"
+#include "runtime/outputs/growing_take.h"
 #include "runtime/outputs/output_thread.h"
+#include "runtime/performance/settings_in_force.h"
 
 namespace tarrean {
 
-/// Keeps a live take as a MIDI file, replaced whole as it grows, so that a crash leaves a file that opens.
-/// A failure to write stops nothing: it shows in `state`, and the next save tries again.
+/// Keeps a live take as a MIDI file, saved four times a second. A failure to write stops nothing: it shows in
+/// `state`, and a later save tries again.
 class Recorder final : public SlowOutput {
  public:
-  /// About two days of busy playing. There the take ends, and the music goes on.
-  static constexpr std::size_t largest_file = 16 << 20;
+  /// About two days of busy playing.
+  static constexpr std::size_t largest_file = 15 << 20;
 
-  explicit Recorder(std::filesystem::path path);
+  /// How a take goes on, at a bar line, once a file is long or large enough.
+  struct Sequel {
+    std::function<std::filesystem::path()> begin_file;  // may throw; without it, the take ends there
+    Duration every = Duration::max();
+  };
+
+  /// Without `first`, the sequel names that file too.
+  Recorder(const std::filesystem::path& first, Sequel sequel);
 
   void play(const Event& event) override;
   void tend() override;
 
-  /// Whether the latest save failed. Any thread may ask.
-  bool failed() const { return failed_; }
-
  private:
-  void save();
+  bool file_ends_at(const Event& event) const;
+  void turn_over(const Event& event);
+  void save(bool last);
 
-  std::filesystem::path path_;
-  MidiWriter file_;
-  bool full_ = false;
-  std::size_t saved_size_ = file_.size();  // so that a start that fails replaces nothing
-  Clock::Point next_save_;
-  std::atomic<bool> failed_ = false;
+  Sequel sequel_;
+  std::optional<GrowingTake> file_;
+  MidiWriter music_;
+  std::size_t saved_size_ = music_.size();  // so that a start that fails replaces nothing
+  std::optional<Event> beginning_;          // of this file
+  Tempo tempo_;
+  SettingsInForce settings_;
+  bool complete_ = false;
+  Clock::Point next_try_;
 };
 
 }  // namespace tarrean

@@ -1,18 +1,45 @@
 #include "runtime/performance/sequencer.h"
 
 #include <algorithm>
+#include <atomic>
 #include <boost/lockfree/spsc_queue.hpp>
+#include <cstdlib>
 #include <utility>
 
+#include "model/words/setting.h"
+
 namespace tarrean {
+namespace {
+
+constexpr Duration stopped_waking = std::chrono::milliseconds(100);
+constexpr Ticks beat_notice = grid_step * 2;
+
+Ticks ticks_of(int pulses) { return {pulses * quarter_note.count / pulses_a_quarter}; }
+
+Ticks bar_length(Metre metre) { return ticks_of(BarShape::of(metre).length); }
+
+/// The first multiple of `spacing` that is not before `position`.
+Ticks round_up(Ticks position, Ticks spacing) {
+  return spacing * ((position.count + spacing.count - 1) / spacing.count);
+}
+
+}  // namespace
 
 struct Sequencer::Cue {
+  struct StepStart {
+    AccentOffer offer;
+    std::bitset<12> damped;
+  };
+
   Ticks position;
-  std::variant<ComposedNote, BarStart, ChordName> what;
+  std::variant<ComposedNote, BarStart, ChordName, StepStart> what;
 };
 
-struct Sequencer::Cues : boost::lockfree::spsc_queue<Cue, boost::lockfree::capacity<4096>> {
+struct Sequencer::Cues : boost::lockfree::spsc_queue<Cue, boost::lockfree::capacity<1024>> {
   ChordName latest_chord;  // belongs to the thread that cues
+  // These go the other way.
+  boost::lockfree::spsc_queue<ComposedNote, boost::lockfree::capacity<32>> accents;
+  std::atomic<std::int64_t> new_piece_step = -1;
 };
 
 Sequencer::Sequencer(Output& output) : output_(output), cues_(std::make_unique<Cues>()) {}
@@ -22,24 +49,44 @@ void Sequencer::cue(const ComposedStep& step) {
   if (step.bar) cues_->push({step.start, *step.bar});
   const ChordName chord = ChordName::of(step.chord);
   if (chord != std::exchange(cues_->latest_chord, chord)) cues_->push({step.start, chord});
+  cues_->push({step.start, Cue::StepStart{step.accent, step.damped}});
   for (const ComposedNote& note : step.notes) cues_->push({note.onset, note});
+}
+
+void Sequencer::brief(Composer& composer, std::int64_t step) {
+  for (ComposedNote note; cues_->accents.pop(note);) composer.hear(note);
+  if (step == cues_->new_piece_step) composer.start_again();
+}
+
+void Sequencer::end_notes(const Event& event, auto test) {
+  while (ComposedNote* note = sounding_.find_if(test)) end_note(event, *note);
 }
 
 void Sequencer::set_levels(const Levels& levels, Instant now) {
   Event event = event_now(now);
+  if (levels.muted != levels_.muted)
+    end_notes(event, [&](const auto& note) { return levels.muted[int(note.part)]; });
   event.time = levels.heard_at;
   for (int controller = 0; controller < controller_count; ++controller) {
     const int level = levels.controllers[controller];
     if (level != levels_.controllers[controller]) send_to_parts(event, controller, level);
   }
+  if (levels.accent && levels.accent != levels_.accent) accents_.hear(*levels.accent);
   levels_ = levels;
 }
 
+void Sequencer::set_sync(const Sync& sync) {
+  if (!sync_.sends_clock) next_clock_ = round_up(next_pulse_, ClockPulse::spacing);
+  sync_ = sync;
+}
+
+const Sequencer::Cue* Sequencer::next_cue() { return cues_->read_available() ? &cues_->front() : nullptr; }
+
 Ticks Sequencer::next_position() {
-  Ticks next = next_pulse_;
+  Ticks next = sync_.sends_clock ? std::min(next_pulse_, next_clock_) : next_pulse_;
   if (const ComposedNote* note = sounding_.first_to_end())
     next = std::min(next, SoundingNotes::end_of(*note));
-  if (cues_->read_available()) next = std::min(next, cues_->front().position);
+  if (const Cue* cue = next_cue()) next = std::min(next, cue->position);
   return next;
 }
 
@@ -49,25 +96,81 @@ Instant Sequencer::next_request() const {
   return last_has_begun ? playhead_.timeline.when(step) - composing_lead : Instant::max();
 }
 
-Instant Sequencer::next_due() { return std::min(playhead_.timeline.when(next_position()), next_request()); }
+Instant Sequencer::next_due() {
+  if (!playhead_.stopped) return std::min(playhead_.timeline.when(next_position()), next_request());
+  const Instant now = playhead_.woke_at;
+  if (!sync_.outside || !sync_.outside->running) return now + stopped_waking;
+  return std::min(now + stopped_waking, sync_.outside->when(BeatChase::next_entry(*sync_.outside, now)));
+}
 
 void Sequencer::advance(Instant now) {
   Timeline& timeline = playhead_.timeline;
   playhead_.woke_at = now;
   if (const Duration stall = now - timeline.when(next_pulse_); stall > longest_stall)
     timeline.postpone(stall);
+  follow(now);
+  if (playhead_.stopped) return;
   for (Ticks next = next_position(); timeline.when(next) <= now; next = next_position()) {
     ComposedNote* ending = sounding_.first_to_end();
-    if (ending && SoundingNotes::end_of(*ending) == next) {
-      end_note(event_at(next), *ending);
-    } else if (next == next_pulse_) {
+    const Cue* cue = next_cue();
+    // A bar goes before its clock, which may carry a Start, and the clock before the notes, which a cable
+    // would make it wait for.
+    const bool opens_bar = cue && cue->position == next && std::holds_alternative<BarStart>(cue->what);
+    if (next == next_pulse_) {
       pulse();
+    } else if (!opens_bar && sync_.sends_clock && next == next_clock_) {
+      send_clock(event_at(next), !playhead_.bar.silent);
+      next_clock_ = next + ClockPulse::spacing;
+    } else if (!opens_bar && ending && SoundingNotes::end_of(*ending) == next) {
+      end_note(event_at(next), *ending);
     } else {
-      play(cues_->front(), now);
+      play(*cue, now);
       cues_->pop();
     }
   }
+  if (accents_.waiting() && !accents_.waiting()->on_grid) answer_accent(event_now(now), now);
   while (next_request() <= now) ++playhead_.steps_wanted;
+}
+
+void Sequencer::follow(Instant now) {
+  Timeline& timeline = playhead_.timeline;
+  const std::optional<OutsideBeat>& beat = sync_.outside;
+  if (beat && !playhead_.stopped) {
+    const bool has_begun = next_pulse_ > Ticks{0};
+    const Ticks reached = timeline.position_at(now);
+    if (!has_begun || !beat->running || chase_.is_lost(*beat, now, reached)) stop(now);
+  }
+  if (!playhead_.stopped) return;
+  accents_.forget();
+  if (const Cue* cue = next_cue(); now >= start_again_at_ && cue && cue->position == entry_) {
+    // That bar has begun in the composer's mind, so it is left out too.
+    if (const auto* bar = std::get_if<BarStart>(&cue->what)) wait_at(entry_ + bar_length(bar->metre));
+    cues_->new_piece_step = playhead_.steps_wanted - 1;
+    start_again_at_ = Instant::max();
+  }
+  timeline.place(entry_, now);
+  for (const Cue* cue; (cue = next_cue()) && cue->position < entry_; cues_->pop()) play(*cue, now);
+  if (beat) {
+    const double entry = BeatChase::next_entry(*beat, now);
+    if (!beat->running || beat->when(entry) > now) return;
+    chase_.enter(entry, entry_);
+    timeline.place(entry_, beat->when(entry));
+  }
+  playhead_.stopped = false;
+}
+
+void Sequencer::stop(Instant now) {
+  const Event event = event_now(now);
+  end_notes(event, [](const auto&) { return true; });
+  if (sync_.sends_clock) send_clock(event, false);
+  if (next_pulse_ > entry_) start_again_at_ = now + longest_pause;
+  wait_at(playhead_.bar_began + round_up(next_pulse_ - playhead_.bar_began, bar_length(playhead_.bar.metre)));
+  playhead_.stopped = true;
+}
+
+void Sequencer::wait_at(Ticks bar_line) {
+  entry_ = piece_began_ = next_clock_ = next_pulse_ = bar_line;
+  playhead_.steps_wanted = std::max(playhead_.steps_wanted, bar_line.count / grid_step.count + 1);
 }
 
 Event Sequencer::event_at(Ticks position) const {
@@ -90,41 +193,94 @@ void Sequencer::send_to_parts(const Event& event, int controller, int level) {
   }
 }
 
+double Sequencer::wanted_tempo() const {
+  const Timeline& timeline = playhead_.timeline;
+  if (sync_.outside) return chase_.tempo(*sync_.outside, timeline.when(next_pulse_), next_pulse_);
+  const Range limits = limits_of(Control::tempo);
+  const double bpm = std::clamp(levels_.tempo, limits.from, limits.to);
+  if (next_pulse_ == entry_ || levels_.locked) return bpm;
+  const Duration elapsed = timeline.when(next_pulse_) - timeline.when(last_pulse_);
+  const double most = levels_.tempo_slew * to_seconds(elapsed);
+  return std::clamp(bpm, timeline.tempo().bpm() - most, timeline.tempo().bpm() + most);
+}
+
 void Sequencer::pulse() {
   Timeline& timeline = playhead_.timeline;
-  const bool first = next_pulse_ == Ticks{0};
-  const Range limits = limits_of(Control::tempo);
-  double bpm = std::clamp(levels_.tempo, limits.from, limits.to);
-  if (!first && !levels_.locked) {
-    const Duration elapsed = timeline.when(next_pulse_) - timeline.when(last_pulse_);
-    const double most = levels_.tempo_slew * to_seconds(elapsed);
-    bpm = std::clamp(bpm, timeline.tempo().bpm() - most, timeline.tempo().bpm() + most);
-  }
   Event event = event_at(next_pulse_);
   position_ = event.position;
-  if (const Tempo tempo = Tempo::from_bpm(bpm); first || tempo != timeline.tempo()) {
+  if (const Tempo tempo = Tempo::from_bpm(wanted_tempo());
+      next_pulse_ == entry_ || tempo != timeline.tempo()) {
     timeline.set_tempo(tempo, next_pulse_);
     event.what = tempo;
     output_.play(event);
   }
-  const Ticks spacing = levels_.locked ? locked_pulse : grid_step;
+  if (next_pulse_ != entry_) announce_beat(next_pulse_ + beat_notice);
+  const Ticks spacing = levels_.locked || sync_.outside ? locked_pulse : grid_step;
   last_pulse_ = next_pulse_;
-  next_pulse_ = spacing * (next_pulse_.count / spacing.count + 1);
+  next_pulse_ = round_up(next_pulse_ + Ticks{1}, spacing);
+}
+
+/// If one falls there. A bar that has not begun is taken to have the present metre.
+void Sequencer::announce_beat(Ticks position) {
+  const BarShape shape = BarShape::of(playhead_.bar.metre);
+  const auto [bars, place] = std::div((position - playhead_.bar_began).count, ticks_of(shape.length).count);
+  const auto [beats, rest] = std::div(place, ticks_of(shape.beat_length()).count);
+  if (rest != 0) return;
+  const Timeline& timeline = playhead_.timeline;
+  Event event = event_at(position_);
+  event.what = ComingBeat{timeline.when(position), playhead_.bar.number + bars, int(beats) + 1, shape.beats(),
+                          timeline.tempo()};
+  output_.play(event);
+}
+
+void Sequencer::send_clock(Event event, bool running) {
+  position_ = event.position;
+  event.what = ClockPulse{(event.position - piece_began_).count / ClockPulse::spacing.count, running};
+  output_.play(event);
 }
 
 void Sequencer::play(const Cue& cue, Instant now) {
   Event event = event_at(cue.position);
   position_ = event.position;
+  const bool skipped = cue.position < entry_;
+  const bool late = now - event.time > latest_note;
   if (const auto* bar = std::get_if<BarStart>(&cue.what)) {
+    if (playhead_.bar.silent) piece_began_ = cue.position;
     playhead_.bar_began = cue.position;
     begin_bar(event, *bar);
+    if (cue.position == entry_) announce_beat(entry_);
   } else if (const auto* chord = std::get_if<ChordName>(&cue.what)) {
     event.what = playhead_.chord = *chord;
     output_.play(event);
-  } else if (now - event.time > latest_note) {
-    ++playhead_.dropped_notes;
-  } else {
-    begin_note(event, std::get<ComposedNote>(cue.what));
+  } else if (const auto* step = std::get_if<Cue::StepStart>(&cue.what)) {
+    end_notes(event,
+              [&](const auto& note) { return note.part != Part::drums && step->damped[note.pitch % 12]; });
+    accents_.offer(step->offer);
+    if (accents_.waiting() && !skipped && !late) answer_accent(event, now);
+  } else if (!skipped) {
+    // The downbeat of an entry is always heard late, and is worth waiting for.
+    const bool enters = sync_.outside && cue.position == entry_ && now - event.time < 4 * latest_note;
+    if (late && !enters) {
+      ++playhead_.dropped_notes;
+    } else {
+      begin_note(event, std::get<ComposedNote>(cue.what));
+    }
+  }
+}
+
+void Sequencer::answer_accent(const Event& event, Instant now) {
+  const Timeline& timeline = playhead_.timeline;
+  const Duration step = timeline.when(position_ + grid_step) - timeline.when(position_);
+  if (now - accents_.waiting()->heard_at > step + latest_note) return accents_.forget();
+  // The answers are one voice.
+  if (const std::optional<ComposedNote>& last = accents_.latest()) {
+    end_notes(event, [&](const auto& note) {
+      return note.part == last->part && note.pitch == last->pitch && note.onset == last->onset;
+    });
+  }
+  if (const std::optional<ComposedNote>& note = accents_.answer(event.position)) {
+    begin_note(event, *note);
+    cues_->accents.push(*note);
   }
 }
 
@@ -141,7 +297,8 @@ void Sequencer::begin_bar(Event event, const BarStart& bar) {
   }
 }
 
-void Sequencer::begin_note(const Event& event, const ComposedNote& note) {
+void Sequencer::begin_note(Event event, const ComposedNote& note) {
+  if (levels_.muted[int(note.part)]) return;
   const int pitch = note.pitch & 127;
   Ticks end = std::max(SoundingNotes::end_of(note), event.position + Ticks{1});
   // MIDI has one voice for a pitch on a channel: the old note ends, and the new lasts as long as either.
@@ -154,6 +311,7 @@ void Sequencer::begin_note(const Event& event, const ComposedNote& note) {
     end_note(event, *same);
   }
   sounding_.add({event.position, end - event.position, note.part, std::uint8_t(pitch)});
+  event.length = playhead_.timeline.when(end) - playhead_.timeline.when(event.position);
   const int velocity = std::clamp<int>(note.velocity, 1, 127);
   send(event, MidiMessage::make(MidiMessage::note_on, midi_channel(note.part), pitch, velocity));
   ++playhead_.notes;
@@ -165,7 +323,7 @@ void Sequencer::end_note(const Event& event, ComposedNote& note) {
 }
 
 void Sequencer::release_all(const Event& event) {
-  while (ComposedNote* note = sounding_.first_to_end()) end_note(event, *note);
+  end_notes(event, [](const auto&) { return true; });
   for (const int pedal : {MidiMessage::sustain, MidiMessage::sostenuto}) {
     if (levels_.controllers[pedal] > 0) send_to_parts(event, pedal, 0);
   }
@@ -174,6 +332,7 @@ void Sequencer::release_all(const Event& event) {
 void Sequencer::panic(Instant now) {
   const Event event = event_now(now);
   release_all(event);
+  accents_.forget();
   for (int channel = 0; channel < MidiMessage::channels; ++channel) {
     for (const int controller :
          {MidiMessage::sustain, MidiMessage::all_notes_off, MidiMessage::all_sound_off}) {

@@ -3,8 +3,10 @@
 #include <memory>
 #include <optional>
 
+#include "runtime/performance/accent_notes.h"
 #include "runtime/performance/event.h"
 #include "runtime/performance/levels.h"
+#include "runtime/performance/outside_beat.h"
 #include "runtime/performance/sounding_notes.h"
 
 namespace tarrean {
@@ -23,7 +25,7 @@ struct Playhead {
 };
 
 /// Keeps the beat, plays each note when it is due, and ends every note that it starts. It is handed the time.
-/// One thread may call `cue` while another calls the rest; none of them allocates or blocks.
+/// One thread may call `cue` and `brief` while another calls the rest, which never allocate or block.
 class Sequencer {
  public:
   /// A step is asked for this long before it sounds, or one step before if that is less.
@@ -36,15 +38,27 @@ class Sequencer {
   /// small.
   static constexpr Ticks locked_pulse{grid_step.count / 4};
 
+  /// After an outside clock has stood still for longer, a new piece begins, so that its phrases lie on the
+  /// song's.
+  static constexpr Duration longest_pause = std::chrono::seconds(2);
+
   /// Tick 0 falls on Instant 0.
   explicit Sequencer(Output& output);
   ~Sequencer();
 
-  /// Hands in the next step. Past 4096 waiting notes, the newest are dropped.
+  /// Hands in the next step. Past 1,024 waiting notes, the newest are dropped.
   void cue(const ComposedStep& step);
 
-  /// Controllers are sent at once, and the tempo acts from the next grid step at the latest.
+  /// Before step number `step` is composed: tells of the accents that were played, and of a new start.
+  void brief(Composer& composer, std::int64_t step);
+
+  /// Controllers are sent at once, and the tempo acts from the next grid step at the latest. A new accent is
+  /// answered by the next `advance`.
   void set_levels(const Levels& levels, Instant now);
+
+  /// While an outside beat stands still, so does the music. It leaves out the rest of its bar, and comes in
+  /// again on a bar line of that beat.
+  void set_sync(const Sync& sync);
 
   /// Plays all that is due at `now` or before.
   void advance(Instant now);
@@ -64,17 +78,26 @@ class Sequencer {
   struct Cue;
   struct Cues;
 
+  const Cue* next_cue();
   Ticks next_position();
   Instant next_request() const;
   Event event_at(Ticks position) const;
   Event event_now(Instant now);
   void send(Event event, const MidiMessage& message);
   void send_to_parts(const Event& event, int controller, int level);
+  void follow(Instant now);
+  void stop(Instant now);
+  void wait_at(Ticks bar_line);
+  double wanted_tempo() const;
   void pulse();
+  void announce_beat(Ticks position);
+  void send_clock(Event event, bool running);
+  void answer_accent(const Event& event, Instant now);
   void play(const Cue& cue, Instant now);
   void begin_bar(Event event, const BarStart& bar);
-  void begin_note(const Event& event, const ComposedNote& note);
+  void begin_note(Event event, const ComposedNote& note);
   void end_note(const Event& event, ComposedNote& note);
+  void end_notes(const Event& event, auto test);
   void release_all(const Event& event);
 
   Output& output_;
@@ -82,6 +105,13 @@ class Sequencer {
   SoundingNotes sounding_;
   Playhead playhead_;
   Levels levels_;
+  Sync sync_;
+  BeatChase chase_;
+  AccentNotes accents_;
+  Ticks entry_;  // the bar line on which the music last came in, or waits
+  Instant start_again_at_ = Instant::max();
+  Ticks piece_began_;
+  Ticks next_clock_;
   Ticks last_pulse_;  // a pulse is where the tempo may change
   Ticks next_pulse_;
   Ticks position_;  // of the latest event

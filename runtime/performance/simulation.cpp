@@ -24,6 +24,7 @@ void Simulation::play_until(Instant end) {
 
 void Simulation::compose() {
   for (; steps_ < playhead().steps_wanted && !last_bar_line_; ++steps_) {
+    sequencer_.brief(composer_, steps_);
     const ComposedStep& step = composer_.next_step(conductor_.steering());
     if (step.bar && bars_left_ && (*bars_left_)-- == 0) {
       last_bar_line_ = step.start;

@@ -17,6 +17,8 @@ class Simulation {
   /// Makes `play_until` stop at the line that closes so many bars.
   void limit_bars(std::int64_t bars) { bars_left_ = bars; }
 
+  void panic() { sequencer_.panic(now_); }
+
   /// Ends the notes that still sound.
   void finish() { sequencer_.finish(now_); }
 

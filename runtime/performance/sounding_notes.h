@@ -13,10 +13,12 @@ class SoundingNotes {
  public:
   static Ticks end_of(const ComposedNote& note) noexcept { return note.onset + note.duration; }
 
-  ComposedNote* find(Part part, int pitch) noexcept {
-    const auto same = [&](const ComposedNote& note) { return note.part == part && note.pitch == pitch; };
-    const auto found = std::ranges::find_if(all(), same);
+  ComposedNote* find_if(auto test) noexcept {
+    const auto found = std::ranges::find_if(all(), test);
     return found == all().end() ? nullptr : &*found;
+  }
+  ComposedNote* find(Part part, int pitch) noexcept {
+    return find_if([&](const ComposedNote& note) { return note.part == part && note.pitch == pitch; });
   }
 
   /// Null in silence.

@@ -41,6 +41,12 @@ class Timeline {
     tempo_ = tempo;
   }
 
+  /// For a music that has stood still.
+  void place(Ticks position, Instant time) noexcept {
+    anchor_time_ = time.count() * parts;
+    anchor_ = position;
+  }
+
   void postpone(Duration delay) noexcept { anchor_time_ += delay.count() * parts; }
 
  private:

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/outputs/routing.h"
+
 namespace tarrean {
 
 enum class AudioSystem : std::uint8_t { automatic, pulseaudio, jack, alsa };
@@ -20,6 +22,9 @@ struct SoundSettings {
   std::string device;   // of PulseAudio or ALSA; empty: the system's default
   double reverb = 0.5;  // 0 to 1
   double ceiling = -1;  // dBFS that no sample passes
+  Routing routing;
+
+  bool operator==(const SoundSettings&) const = default;
 };
 
 }  // namespace tarrean

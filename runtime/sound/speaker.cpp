@@ -3,16 +3,19 @@
 #include <alsa/asoundlib.h>
 #include <fluidsynth.h>
 #include <fmt/format.h>
-#include <jack/jack.h>
+
+#include <climits>
 
 #include "runtime/config/names.h"
+#include "runtime/midi/jack_watch.h"
 
 namespace tarrean {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration checking_period = 3s;
+/// In tendings, so that a time in which we were suspended does not count.
+constexpr int longest_silence = 4, longest_start = 12, between_searches = 3;
 constexpr int period_frames = 256;
 constexpr int periods = 4;
 
@@ -21,8 +24,6 @@ void ignore_alsa_error(const char*, int, const char*, int, const char*, ...) {}
 /// A search that finds nothing is no news, and must not start a server.
 void quieten_libraries() {
   snd_lib_error_set_handler(ignore_alsa_error);
-  jack_set_error_function([](const char*) {});
-  jack_set_info_function([](const char*) {});
   setenv("JACK_NO_START_SERVER", "1", 0);
 }
 
@@ -34,7 +35,10 @@ std::string hint_text(const void* hint, const char* key) {
 }  // namespace
 
 Speaker::Speaker(SoundSettings settings, const std::vector<std::string>& styles)
-    : settings_(std::move(settings)), synthesiser_(settings_), driver_(nullptr, delete_fluid_audio_driver) {
+    : RoutedOutput(settings.routing),
+      settings_(std::move(settings)),
+      synthesiser_(settings_),
+      driver_(nullptr, delete_fluid_audio_driver) {
   for (const std::string& style : styles) synthesiser_.prepare(*shared_style(style));
   quieten_libraries();
   fluid_settings_t* fluid = synthesiser_.fluid_settings();
@@ -51,7 +55,7 @@ Speaker::Speaker(SoundSettings settings, const std::vector<std::string>& styles)
 
 void Speaker::open() {
   using enum AudioSystem;
-  next_check_ = std::chrono::steady_clock::now() + checking_period;
+  tendings_left_ = between_searches;
   for (const AudioSystem system : {pulseaudio, jack, alsa}) {
     const bool may_have_device = system != jack || settings_.device.empty();
     const bool wanted = settings_.system == automatic ? may_have_device : settings_.system == system;
@@ -59,10 +63,12 @@ void Speaker::open() {
   }
   set_state(settings_.device.empty()
                 ? "no sound device; plug one in, or press Listen on the dashboard"
-                : fmt::format("no sound device {:?}; `tarrean devices` lists them", settings_.device));
+                : fmt::format("no sound device {:?}; `tarrean devices` lists them", settings_.device),
+            true);
 }
 
 bool Speaker::open(AudioSystem system) {
+  if (system == AudioSystem::jack && !(jack_ = JackWatch::of_running_server())) return false;
   const std::string name(audio_system_names[int(system)]);
   fluid_settings_setstr(synthesiser_.fluid_settings(), "audio.driver", name.c_str());
   const auto pull = [](void* self, int frames, int, float**, int, float** sides) {
@@ -72,38 +78,48 @@ bool Speaker::open(AudioSystem system) {
     return int(FLUID_OK);
   };
   driver_.reset(new_fluid_audio_driver2(synthesiser_.fluid_settings(), pull, this));
-  if (driver_)
-    set_state(fmt::format("sounding through {}{}{}", name, settings_.device.empty() ? "" : " on ",
-                          settings_.device));
-  return driver_ != nullptr;
+  if (!driver_) {
+    jack_.reset();
+    return false;
+  }
+  set_state(
+      fmt::format("sounding through {}{}{}", name, settings_.device.empty() ? "" : " on ", settings_.device));
+  pulled_ = false;
+  tendings_left_ = longest_start;
+  return true;
 }
 
 void Speaker::close() {
   // Said first, as a frozen server may never let go.
-  set_state("the sound device has stopped; is it plugged in?");
+  set_state("the sound device has stopped; is it plugged in?", true);
   for (int channel = 0; channel < MidiMessage::channels; ++channel) {
     synthesiser_.play(MidiMessage::make(MidiMessage::controller, channel, MidiMessage::all_sound_off));
   }
   driver_.reset();
+  jack_.reset();
+  tendings_left_ = 1;
+}
+
+void Speaker::send(const MidiMessage& message) {
+  if (driver_ || message.type() != MidiMessage::note_on) synthesiser_.play(message);
 }
 
 void Speaker::play(const Event& event) {
-  const auto* message = std::get_if<MidiMessage>(&event.what);
-  if (message && (driver_ || message->type() != MidiMessage::note_on)) synthesiser_.play(*message);
+  RoutedOutput::play(event);
   // The last notes are let go, not cut off with a click.
-  if (driver_ && std::holds_alternative<End>(event.what)) {
-    std::this_thread::sleep_for(400ms);
-    driver_.reset();
-  }
+  if (!std::holds_alternative<End>(event.what)) return;
+  if (driver_) std::this_thread::sleep_for(400ms);
+  driver_.reset();
+  jack_.reset();
+  tendings_left_ = INT_MAX;
 }
 
 void Speaker::tend() {
-  if (std::chrono::steady_clock::now() < next_check_) return;
-  next_check_ = std::chrono::steady_clock::now() + checking_period;
-  if (!driver_) {
-    open();
-  } else if (!pulled_.exchange(false)) {
-    close();
+  if (jack_ && jack_->shut_down()) return close();
+  if (driver_ && pulled_.exchange(false)) {
+    tendings_left_ = longest_silence;
+  } else if (--tendings_left_ == 0) {
+    driver_ ? close() : open();
   }
 }
 

@@ -1,7 +1,10 @@
 #include "runtime/sound/wav_writer.h"
 
+#include <fcntl.h>
 #include <sndfile.h>
 #include <unistd.h>
+
+#include <cstring>
 
 #include "base/user_error.h"
 
@@ -10,36 +13,43 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A file that is written under another name, and removed unless it is finished.
+/// A file that has no name until it is finished, so that not even `kill -9` leaves it behind.
 class Draft {
  public:
   explicit Draft(const std::filesystem::path& path)
-      : path_(weakly_canonical(path)), draft_(fmt::format("{}.{}.part", path_.string(), getpid())) {
+      : path_(weakly_canonical(absolute(path))), draft_(fmt::format("{}.{}.part", path_.string(), getpid())) {
     if (is_other(path_)) throw UserError("{}: a WAV file cannot go to a device or a pipe", path.string());
     SF_INFO format{.samplerate = Synthesiser::frames_a_second,
                    .channels = 2,
                    .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
-    file_.reset(sf_open(draft_.c_str(), SFM_WRITE, &format));
-    if (!file_) throw failure();
+    nameless_ = open(path_.parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    // FAT and NFS have no nameless files.
+    file_.reset(nameless_ < 0 ? sf_open(draft_.c_str(), SFM_WRITE, &format)
+                              : sf_open_fd(nameless_, SFM_WRITE, &format, SF_TRUE));
+    if (!file_) throw failure(sf_strerror(nullptr));
   }
   ~Draft() { std::remove(draft_.c_str()); }
 
   void append(const std::vector<std::int16_t>& samples) {
     if (sf_write_short(file_.get(), samples.data(), std::ssize(samples)) != std::ssize(samples))
-      throw failure();
+      throw failure(sf_strerror(file_.get()));
   }
 
   void finish() {
-    if (sf_close(file_.release()) != 0) throw failure();
+    const std::string handle = fmt::format("/proc/self/fd/{}", nameless_);
+    if (nameless_ >= 0 && linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      throw failure(std::strerror(errno));
+    if (const int code = sf_close(file_.release())) throw failure(sf_error_number(code));
     rename(draft_, path_);
   }
 
  private:
-  UserError failure() const {
-    return UserError("{}: cannot write: {}", path_.string(), sf_strerror(file_.get()));
+  UserError failure(const char* reason) const {
+    return UserError("{}: cannot write: {}", path_.string(), reason);
   }
 
   std::filesystem::path path_, draft_;
+  int nameless_ = -1;
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file_{nullptr, sf_close};
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime/config/entry.h"
+#include "runtime/outputs/routing.h"
+
+namespace tarrean {
+
+/// Reads those of `parts`, `channels`, `mute`, `latency`, `programs` and `clock` that an output's table has.
+Routing read_routing(const Entry& table);
+
+}  // namespace tarrean

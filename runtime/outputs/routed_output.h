@@ -1,0 +1,46 @@
+#pragma once
+
+#include <bitset>
+
+#include "runtime/live/latest.h"
+#include "runtime/outputs/output_thread.h"
+#include "runtime/outputs/routing.h"
+#include "runtime/performance/settings_in_force.h"
+
+namespace tarrean {
+
+/// An output that is heard: it puts each part on its channel, or leaves it out. Parts may share a channel,
+/// and the first of them then gives it its program and controllers. A panic passes to all 16 channels.
+class RoutedOutput : public SlowOutput {
+ public:
+  explicit RoutedOutput(const Routing& routing) : routing_(routing) { wanted_.write(routing); }
+
+  /// From one other thread. A part that moves or is muted ends its notes.
+  void reroute(const Routing& routing) { wanted_.write(routing); }
+
+  void play(const Event& event) override;
+  bool is_heard() const final { return true; }
+
+ protected:
+  virtual void send(const MidiMessage& message) = 0;
+
+  /// Sends the programs and controllers in force again.
+  void send_settings();
+
+  const Routing& routing() const { return routing_; }
+  bool uses(int channel) const { return first_part_on(channel) < part_count; }
+  bool sounds(int channel, int pitch) const;
+
+ private:
+  void take_routing();
+  void route(const MidiMessage& message);
+  void end_note(int part, int pitch);
+  int first_part_on(int channel) const;
+
+  Latest<Routing> wanted_;
+  Routing routing_;
+  SettingsInForce settings_;  // on the parts' own channels
+  std::array<std::bitset<128>, part_count> sounding_;
+};
+
+}  // namespace tarrean
