@@ -1,6 +1,6 @@
 #include "model/engine/distribution.h"
 
-#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "model/engine/kernels.h"
@@ -9,34 +9,30 @@ namespace tarrean {
 
 Distribution::Distribution(std::span<const float> logits, float temperature) {
   weights_.fill(-INFINITY);
-  for (std::size_t i = 0; i < logits.size(); ++i) weights_[i] = logits[i] / temperature;
+  const float coldness = 1 / temperature;
+  for (std::size_t i = 0; i < logits.size(); ++i) weights_[i] = logits[i] * coldness;
   const float share = 1 / kernels::exponentiate(weights_);
   for (float& weight : weights_) weight *= share;
 }
 
 int Distribution::draw(const Allowed& allowed, float top_p, double uniform) const {
-  std::array<int, largest_field> values{};
+  std::array<std::uint8_t, largest_field> values{};
+  std::array<float, largest_field> weights{};
   std::size_t count = 0;
-  double total = 0;
-  for (int value = 0; value < largest_field; ++value) {
-    if (!allowed[value]) continue;
-    values[count++] = value;
-    total += weights_[value];
+  for (const int first : {0, 64}) {
+    for (auto bits = (allowed >> first & Allowed(~0ULL)).to_ullong(); bits != 0; bits &= bits - 1) {
+      values[count] = first + std::countr_zero(bits);
+      weights[count] = weights_[values[count]];
+      ++count;
+    }
   }
-  // Only the head of the order is needed, so it is picked out one value at a time.
-  double kept = 0;
-  std::size_t head = 0;
-  for (; head < count && kept < top_p * total; ++head) {
-    std::swap(values[head], *std::max_element(values.data() + head, values.data() + count,
-                                              [&](int a, int b) { return weights_[a] < weights_[b]; }));
-    kept += weights_[values[head]];
+  double left = uniform * kernels::keep_likeliest({weights.data(), (count + 31) / 32 * 32}, top_p);
+  int drawn = values[0];
+  for (std::size_t i = 0; i < count && left >= 0; ++i) {
+    if (weights[i] > 0) drawn = values[i];
+    left -= weights[i];
   }
-  double left = uniform * kept;
-  for (std::size_t i = 0; i < head; ++i) {
-    left -= weights_[values[i]];
-    if (left < 0) return values[i];
-  }
-  return values[0];
+  return drawn;
 }
 
 }  // namespace tarrean

@@ -2,37 +2,22 @@
 
 #include <vector>
 
+#include "model/engine/engine.h"
 #include "model/engine/packed_matrix.h"
-#include "model/weights/network_layout.h"
 
 namespace tarrean {
 
-/// A network as the engine reads it. It never changes, so any number of decoders can share it. Each RMSNorm
-/// gain is folded into the matrix that follows it.
+/// A network as it plays: its layers on a device, and its heads on the processor, where words are sampled. It
+/// never changes, so any number of decoders can share it.
 struct EngineWeights {
-  struct Gate {
-    PackedMatrix gates;
-    PackedMatrix candidate;
-  };
-  struct Layer {
-    PackedMatrix qkv;
-    std::vector<float> content_bias;
-    std::vector<PackedMatrix>
-        distances;  // for each head, [window, head width], with the distance bias worked in
-    PackedMatrix attention_out;
-    Gate attention_gate;
-    PackedMatrix feed_in;
-    PackedMatrix feed_out;
-    Gate feed_gate;
-  };
-
-  /// `weights` must pass `check_weights`.
+  /// On the device that `use_device` chose. `weights` must pass `check_weights`. Throws UserError.
   EngineWeights(const NetworkSizes& sizes, const Tensors& weights);
 
+  /// On `engine`, which is still empty, and unchecked.
+  EngineWeights(const NetworkSizes& sizes, const Tensors& weights, std::unique_ptr<Engine> engine);
+
   NetworkSizes sizes;
-  std::vector<float> feature_table;
-  std::vector<Layer> layers;
-  PackedMatrix reader;
+  std::shared_ptr<Engine> engine;
   std::vector<float> link_table;
   std::vector<PackedMatrix> heads;  // one for each field
 };

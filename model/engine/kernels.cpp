@@ -1,91 +1,84 @@
 #include "model/engine/kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstring>
-
-#include "model/weights/network_layout.h"
+#include <numbers>
 
 // Highway compiles this file once for each instruction set. Accumulators in arrays need vectors of a known
 // size, which rules out SVE and RISC-V; the scalar target lacks the widening product.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 #define HWY_BROKEN_EMU128 0
+#define HWY_WANT_AVX3_DL  // the target with VNNI
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/engine/kernels.cpp"
 #include <hwy/foreach_target.h>  // before highway.h
 
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "model/engine/product-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tarrean::kernels::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Floats = hn::ScalableTag<float>;
-using Sums = hn::Rebind<std::int32_t, Floats>;
-using Pairs = hn::Repartition<std::int16_t, Sums>;
-constexpr Floats floats;
-constexpr int lanes = hn::MaxLanes(floats);
-
-/// Returns what one unit stands for. The range leaves room for the whole sum in 32 bits.
-float round_input(const float* input, int count, std::int16_t* rounded) {
-  auto largest = hn::Set(floats, 1e-20F);
-  for (int i = 0; i < count; i += lanes) largest = hn::Max(largest, hn::Abs(hn::LoadU(floats, input + i)));
-  const float unit = hn::GetLane(hn::MaxOfLanes(floats, largest)) / float(std::min(32767, (1 << 24) / count));
-  const hn::Rebind<std::int16_t, Floats> narrow;
-  const auto units = hn::Set(floats, 1 / unit);
-  for (int i = 0; i < count; i += lanes) {
-    hn::StoreU(hn::DemoteTo(narrow, hn::NearestInt(hn::Mul(hn::LoadU(floats, input + i), units))), narrow,
-               rounded + i);
-  }
-  return unit;
-}
-
-void multiply(const PackedMatrix& matrix, const float* input, float factor, float* output) {
-  constexpr int vectors = PackedMatrix::block / lanes;
-  constexpr int lines_ahead = 16;
-  HWY_ALIGN std::int16_t rounded[most_inputs];
-  const auto unit = hn::Set(floats, factor * round_input(input, matrix.inputs, rounded));
-  const PackedMatrix::Line* line = matrix.lines.data();
-  for (int first = 0; first < matrix.outputs; first += PackedMatrix::block) {
-    hn::Vec<Sums> low[vectors], high[vectors];
-    for (int v = 0; v < vectors; ++v) low[v] = high[v] = hn::Zero(Sums());
-#pragma GCC unroll 2
-    for (int i = 0; i < matrix.inputs; i += 2, ++line) {
-      __builtin_prefetch(line + lines_ahead);
-      std::int32_t both;
-      std::memcpy(&both, rounded + i, sizeof both);
-      const auto pair = hn::BitCast(Pairs(), hn::Set(Sums(), both));
-#pragma GCC unroll 8
-      for (int v = 0; v < vectors; ++v) {
-        const auto weights =
-            hn::PromoteTo(Pairs(), hn::Load(hn::Rebind<std::int8_t, Pairs>(), line->weights[v * lanes]));
-        low[v] = hn::ReorderWidenMulAccumulate(Sums(), weights, pair, low[v], high[v]);
-      }
-    }
-#pragma GCC unroll 8
-    for (int v = 0; v < vectors; ++v) {
-      const int at = first + v * lanes;
-      const auto sum = hn::ConvertTo(floats, hn::RearrangeToOddPlusEven(low[v], high[v]));
-      const auto scale = hn::Mul(unit, hn::LoadU(floats, &matrix.scales[at]));
-      hn::StoreU(hn::MulAdd(sum, scale, hn::LoadU(floats, &matrix.bias[at])), floats, output + at);
-    }
-  }
-}
-
-float inverse_rms(const float* values, int count) {
+float encode(std::span<const float> values, float scale, int highest_code, std::uint8_t* codes) {
+  const hn::Rebind<std::uint8_t, Floats> bytes;
+  const auto highest = hn::Set(floats, float(highest_code)),
+             middle = hn::Set(floats, 0.5F * float(highest_code));
   auto squares = hn::Zero(floats);
-  for (int i = 0; i < count; i += lanes) {
-    const auto value = hn::LoadU(floats, values + i);
-    squares = hn::MulAdd(value, value, squares);
+  for (std::size_t i = 0; i < values.size(); i += lanes) {
+    const auto exact = hn::MulAdd(hn::LoadU(floats, &values[i]), hn::Set(floats, 1 / scale), middle);
+    const auto code = hn::NearestInt(hn::Clamp(exact, hn::Zero(floats), highest));
+    hn::StoreU(hn::DemoteTo(bytes, code), bytes, codes + i);
+    const auto error = exact - hn::ConvertTo(floats, code);
+    squares = hn::MulAdd(error, error, squares);
   }
-  return 1 / std::sqrt(hn::GetLane(hn::SumOfLanes(floats, squares)) / float(count) + norm_epsilon);
+  return hn::GetLane(hn::SumOfLanes(floats, squares)) * scale * scale;
 }
 
-/// The limits keep results finite, and clear of the subnormal numbers on which processors crawl.
+float largest_magnitude(std::span<const float> values) {
+  auto largest = hn::Set(floats, 1e-20F);
+  for (std::size_t i = 0; i < values.size(); i += lanes)
+    largest = hn::Max(largest, hn::Abs(hn::LoadU(floats, &values[i])));
+  return hn::GetLane(hn::MaxOfLanes(floats, largest));
+}
+
+float dot(std::span<const float> values, const float* others) {
+  auto even = hn::Zero(floats), odd = even;
+  for (std::size_t i = 0; i < values.size(); i += 2 * lanes) {
+    even = hn::MulAdd(hn::LoadU(floats, &values[i]), hn::LoadU(floats, others + i), even);
+    odd = hn::MulAdd(hn::LoadU(floats, &values[i + lanes]), hn::LoadU(floats, others + i + lanes), odd);
+  }
+  return hn::GetLane(hn::SumOfLanes(floats, even + odd));
+}
+
+void add(std::span<float> values, const float* terms) {
+  std::size_t i = 0;
+  for (; i + lanes <= values.size(); i += lanes)
+    hn::StoreU(hn::LoadU(floats, &values[i]) + hn::LoadU(floats, terms + i), floats, &values[i]);
+  for (; i < values.size(); ++i) values[i] += terms[i];
+}
+
+void scale(std::span<float> values, const float* factors) {
+  for (std::size_t i = 0; i < values.size(); i += lanes)
+    hn::StoreU(hn::LoadU(floats, &values[i]) * hn::LoadU(floats, factors + i), floats, &values[i]);
+}
+
+void relu(std::span<const float> values, float* result) {
+  for (std::size_t i = 0; i < values.size(); i += lanes)
+    hn::StoreU(hn::Max(hn::LoadU(floats, &values[i]), hn::Zero(floats)), floats, result + i);
+}
+
+/// e^x to five digits, as a power of two times a polynomial. The lower limit keeps products clear of the
+/// subnormal numbers on which processors crawl.
 HWY_INLINE hn::Vec<Floats> bounded_exp(hn::Vec<Floats> x) {
-  return hn::Exp(floats, hn::Clamp(x, hn::Set(floats, -40), hn::Set(floats, 40)));
+  const auto twos =
+      hn::Clamp(x, hn::Set(floats, -30), hn::Set(floats, 30)) * hn::Set(floats, std::numbers::log2e_v<float>);
+  const auto whole = twos + hn::Set(floats, rounder);
+  const auto rest = twos - (whole - hn::Set(floats, rounder));
+  auto power = hn::Set(floats, 1.3333558e-3F);  // the series of 2^rest: ln(2)^n / n!
+#pragma GCC unroll 5
+  for (const float term : {9.6181291e-3F, 5.5504109e-2F, 0.24022651F, 0.69314718F, 1.0F})
+    power = hn::MulAdd(power, rest, hn::Set(floats, term));
+  return hn::BitCast(floats, hn::BitCast(Ints(), power) + hn::ShiftLeft<23>(hn::BitCast(Ints(), whole)));
 }
 
 HWY_INLINE hn::Vec<Floats> logistic(hn::Vec<Floats> x) {
@@ -93,32 +86,58 @@ HWY_INLINE hn::Vec<Floats> logistic(hn::Vec<Floats> x) {
   return hn::Div(one, hn::Add(one, bounded_exp(hn::Neg(x))));
 }
 
-void sigmoid(float* values, int count) {
-  for (int i = 0; i < count; i += lanes)
-    hn::StoreU(logistic(hn::LoadU(floats, values + i)), floats, values + i);
+void sigmoid(std::span<float> values) {
+  for (std::size_t i = 0; i < values.size(); i += lanes)
+    hn::StoreU(logistic(hn::LoadU(floats, &values[i])), floats, &values[i]);
 }
 
-void blend(float* stream, int count, const float* update, const float* candidate) {
+void blend(std::span<float> stream, const float* update, const float* candidate) {
   const auto two = hn::Set(floats, 2);
-  for (int i = 0; i < count; i += lanes) {
-    const auto tanh =
-        hn::MulSub(two, logistic(hn::Mul(two, hn::LoadU(floats, candidate + i))), hn::Set(floats, 1));
-    const auto old = hn::LoadU(floats, stream + i);
-    hn::StoreU(hn::MulAdd(hn::LoadU(floats, update + i), hn::Sub(tanh, old), old), floats, stream + i);
+  for (std::size_t i = 0; i < stream.size(); i += lanes) {
+    const auto tanh = hn::MulSub(two, logistic(two * hn::LoadU(floats, candidate + i)), hn::Set(floats, 1));
+    const auto old = hn::LoadU(floats, &stream[i]);
+    hn::StoreU(hn::MulAdd(hn::LoadU(floats, update + i), tanh - old, old), floats, &stream[i]);
   }
 }
 
-float exponentiate(float* values, int count) {
-  auto largest = hn::LoadU(floats, values);
-  for (int i = lanes; i < count; i += lanes) largest = hn::Max(largest, hn::LoadU(floats, values + i));
-  largest = hn::MaxOfLanes(floats, largest);
+float exponentiate(std::span<float> values) {
+  auto even = hn::Set(floats, -INFINITY), odd = even;
+  for (std::size_t i = 0; i < values.size(); i += 2 * lanes) {
+    even = hn::Max(even, hn::LoadU(floats, &values[i]));
+    odd = hn::Max(odd, hn::LoadU(floats, &values[i + lanes]));
+  }
+  const auto largest = hn::MaxOfLanes(floats, hn::Max(even, odd));
   auto sum = hn::Zero(floats);
-  for (int i = 0; i < count; i += lanes) {
-    const auto value = bounded_exp(hn::Sub(hn::LoadU(floats, values + i), largest));
-    hn::StoreU(value, floats, values + i);
-    sum = hn::Add(sum, value);
+  for (std::size_t i = 0; i < values.size(); i += lanes) {
+    const auto value = bounded_exp(hn::LoadU(floats, &values[i]) - largest);
+    hn::StoreU(value, floats, &values[i]);
+    sum += value;
   }
   return hn::GetLane(hn::SumOfLanes(floats, sum));
+}
+
+// Every pair is compared, which for so few is quicker than a sort.
+float keep_likeliest(std::span<float> weights, float share) {
+  float given[128];
+  std::ranges::copy(weights, given);
+  auto total = hn::Zero(floats), kept = total;
+  for (std::size_t i = 0; i < weights.size(); i += lanes) total += hn::LoadU(floats, given + i);
+  const auto enough = hn::SumOfLanes(floats, total) * hn::Set(floats, share < 1 ? share : 2);
+  for (std::size_t i = 0; i < weights.size(); i += lanes) {
+    const auto own = hn::LoadU(floats, given + i);
+    auto even = hn::Zero(floats), odd = even;
+    const auto heavier = [&](float other) HWY_ATTR {
+      return hn::IfThenElseZero(hn::Set(floats, other) > own, hn::Set(floats, other));
+    };
+    for (std::size_t other = 0; other < weights.size(); other += 2) {
+      even += heavier(given[other]);
+      odd += heavier(given[other + 1]);
+    }
+    const auto weight = hn::IfThenElseZero(even + odd < enough, own);
+    hn::StoreU(weight, floats, &weights[i]);
+    kept += weight;
+  }
+  return hn::GetLane(hn::SumOfLanes(floats, kept));
 }
 
 const char* instruction_set() { return hwy::TargetName(HWY_TARGET); }
@@ -129,27 +148,54 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tarrean::kernels {
 
-HWY_EXPORT(multiply);
-HWY_EXPORT(inverse_rms);
+HWY_EXPORT(round_input);
+HWY_EXPORT(multiply_rows);
+HWY_EXPORT(encode);
+HWY_EXPORT(largest_magnitude);
+HWY_EXPORT(dot);
+HWY_EXPORT(add);
+HWY_EXPORT(scale);
 HWY_EXPORT(sigmoid);
+HWY_EXPORT(relu);
 HWY_EXPORT(blend);
 HWY_EXPORT(exponentiate);
+HWY_EXPORT(keep_likeliest);
 HWY_EXPORT(instruction_set);
 
-void multiply(const PackedMatrix& matrix, const float* input, float factor, float* output) {
-  HWY_DYNAMIC_DISPATCH(multiply)(matrix, input, factor, output);
+float round_input(std::span<const float> input, float factor, InputGroup* groups, std::size_t stride) {
+  return HWY_DYNAMIC_DISPATCH(round_input)(input, factor, groups, stride);
 }
-float inverse_rms(std::span<const float> values) {
-  return HWY_DYNAMIC_DISPATCH(inverse_rms)(values.data(), int(values.size()));
+void multiply_rows(const PackedMatrix& matrix, const InputGroup* groups, std::span<const float> sums,
+                   float* output, std::size_t stride) {
+  HWY_DYNAMIC_DISPATCH(multiply_rows)(matrix, groups, sums, output, stride);
 }
-void sigmoid(std::span<float> values) { HWY_DYNAMIC_DISPATCH(sigmoid)(values.data(), int(values.size())); }
+float encode(std::span<const float> values, float scale, int highest_code, std::uint8_t* codes) {
+  return HWY_DYNAMIC_DISPATCH(encode)(values, scale, highest_code, codes);
+}
+float largest_magnitude(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(largest_magnitude)(values);
+}
+float dot(std::span<const float> values, const float* others) {
+  return HWY_DYNAMIC_DISPATCH(dot)(values, others);
+}
+void add(std::span<float> values, const float* terms) { HWY_DYNAMIC_DISPATCH(add)(values, terms); }
+void scale(std::span<float> values, const float* factors) { HWY_DYNAMIC_DISPATCH(scale)(values, factors); }
+void sigmoid(std::span<float> values) { HWY_DYNAMIC_DISPATCH(sigmoid)(values); }
+void relu(std::span<const float> values, float* result) { HWY_DYNAMIC_DISPATCH(relu)(values, result); }
 void blend(std::span<float> stream, const float* update, const float* candidate) {
-  HWY_DYNAMIC_DISPATCH(blend)(stream.data(), int(stream.size()), update, candidate);
+  HWY_DYNAMIC_DISPATCH(blend)(stream, update, candidate);
 }
-float exponentiate(std::span<float> values) {
-  return HWY_DYNAMIC_DISPATCH(exponentiate)(values.data(), int(values.size()));
+float exponentiate(std::span<float> values) { return HWY_DYNAMIC_DISPATCH(exponentiate)(values); }
+float keep_likeliest(std::span<float> weights, float share) {
+  return HWY_DYNAMIC_DISPATCH(keep_likeliest)(weights, share);
 }
 std::string_view instruction_set() { return HWY_DYNAMIC_DISPATCH(instruction_set)(); }
+
+void multiply(const PackedMatrix& matrix, const float* input, float factor, float* output) {
+  InputGroup groups[most_inputs / InputGroup::size];
+  const float sum = round_input({input, std::size_t(matrix.inputs)}, factor, groups, 1);
+  multiply_rows(matrix, groups, {&sum, 1}, output, 0);
+}
 
 }  // namespace tarrean::kernels
 #endif

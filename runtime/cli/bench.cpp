@@ -19,6 +19,11 @@ void add_bench_commands(CLI::App& root) {
         add(bench, "decode", "The time of one word, at three sizes of network", bench_decode_command);
     app.add_flag("--json", options.json, "Print JSON");
   }
+  {
+    auto [app, options] =
+        add(bench, "batch", "Many streams together, and priming from a theme", bench_batch_command);
+    app.add_flag("--json", options.json, "Print JSON");
+  }
   add_model_benches(bench);
   add_sensor_benches(bench);
   add_stage_benches(bench);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "base/user_error.h"
+#include "model/engine/device.h"
 #include "runtime/cli/command_line.h"
 #include "runtime/commands/train.h"
 
@@ -15,6 +16,19 @@ void check_command_name(const CLI::App& root, std::string_view typed) {
   throw UserError("unknown command \"{}\": {}", typed, suggest_spelling(typed, names));
 }
 
+/// To each command, at any depth, that plays a network for long.
+void add_device_option(CLI::App& parent) {
+  constexpr std::array<std::string_view, 7> takers{"run",    "render", "generate", "quality",
+                                                   "decode", "batch",  "streams"};
+  for (CLI::App* command : parent.get_subcommands({})) {
+    add_device_option(*command);
+    if (std::ranges::count(takers, command->get_name()) == 0) continue;
+    const auto use = [](const std::string& name) { use_device(name == "cuda" ? Device::cuda : Device::cpu); };
+    command->add_option_function<std::string>("--device", use, "Where the network runs; cpu by default")
+        ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
+  }
+}
+
 int run_command_line(int count, char** arguments) {
   CLI::App root("Tarrean turns a body's signals into music that is composed as it plays.", "tarrean");
   root.set_version_flag("--version", "tarrean " TARREAN_VERSION);
@@ -22,6 +36,7 @@ int run_command_line(int count, char** arguments) {
   add_sensor_commands(root);
   add_model_commands(root);
   add_bench_commands(root);
+  add_device_option(root);
   root.require_subcommand(1);
   if (count < 2) {
     fmt::print(stderr, "{}", root.help());

@@ -2,12 +2,12 @@
 
 namespace tarrean {
 
-/// `tarrean bench decode [--json]`
 struct BenchDecodeOptions {
   bool json = false;
 };
 
-/// Times one word, from embeddings to sampling, at each named size.
+/// Both time the sampler that plays, with random weights, at each named size of network.
 void bench_decode_command(const BenchDecodeOptions& options);
+void bench_batch_command(const BenchDecodeOptions& options);
 
 }  // namespace tarrean

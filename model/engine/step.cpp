@@ -1,0 +1,111 @@
+#include "model/engine/step.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/engine/kernels.h"
+
+namespace tarrean {
+namespace {
+
+class StepBuilder {
+ public:
+  StepBuilder(const NetworkSizes& sizes, const Tensors& weights, Engine& engine)
+      : sizes_(sizes), weights_(weights), engine_(engine), codes_(distance_codes(sizes)) {}
+
+  void build() {
+    using namespace word_row;
+    engine_.begin(weights_.at("features.table"));
+    for (layer_ = 0; layer_ < sizes_.layers; ++layer_) {
+      prefix_ = fmt::format("layers.{}.attention.", layer_);
+      engine_.add(queries_keys_and_values());
+      engine_.add(attention());
+      engine_.add(product("out", mixed, sublayer));
+      add_gate();
+
+      prefix_ = fmt::format("layers.{}.feed.", layer_);
+      engine_.add(after_norm("in", Finish::relu));
+      engine_.add(product("out", wide, sublayer));
+      add_gate();
+    }
+    prefix_ = "reader.";
+    engine_.add(after_norm("in", Finish::keep));
+  }
+
+ private:
+  const Tensor& weight(const std::string& name) const { return weights_.at(prefix_ + name); }
+  float sharpness() const { return 1 / std::sqrt(float(sizes_.head_width())); }
+
+  Product product(const std::string& name, int input, int output, Finish finish = Finish::keep) const {
+    Product product{weight(name), {}, input, output, false, finish, layer_};
+    if (weights_.contains(prefix_ + name + "_bias")) product.bias = weight(name + "_bias").values;
+    product.bias.resize(product.matrix.shape[0]);
+    return product;
+  }
+
+  /// RMSNorm's gain is folded into the matrix.
+  Product after_norm(const std::string& name, Finish finish) const {
+    Product result = product(name, word_row::stream, word_row::wide, finish);
+    result.normalised = true;
+    const float* gain = weight("gain").values.data();
+    for (std::size_t first = 0; first < result.matrix.values.size(); first += sizes_.width)
+      kernels::scale(std::span(result.matrix.values).subspan(first, sizes_.width), gain);
+    return result;
+  }
+
+  /// The queries come out with the content bias added, and scaled for the softmax.
+  Product queries_keys_and_values() const {
+    Product result = after_norm("qkv", Finish::remember);
+    std::ranges::copy(weight("content_bias").values, result.bias.begin());
+    const float factor = sharpness();
+    for (float& value : std::span(result.bias).first(sizes_.width)) value *= factor;
+    for (float& value : std::span(result.matrix.values).first(sizes_.width * sizes_.width)) value *= factor;
+    return result;
+  }
+
+  /// Distances are scored by those same queries, so their bias makes up for the content bias.
+  Attention attention() const {
+    const std::size_t width = sizes_.width, head = sizes_.head_width(), window = sizes_.window;
+    const std::vector<float>&projection = weight("distance").values, &own = weight("distance_bias").values,
+          &content = weight("content_bias").values;
+    Attention result{layer_, std::vector<float>(window * width), std::vector<float>(window * sizes_.heads)};
+    const float factor = sharpness();
+    for (std::size_t output = 0; output < width; ++output) {
+      for (std::size_t distance = 0; distance < window; ++distance) {
+        const float key =
+            kernels::dot({&projection[output * width], width}, &codes_.values[distance * width]);
+        const std::size_t row = output / head * window + distance;
+        result.distance_keys[row * head + output % head] = key;
+        result.distance_bias[row] += key * (own[output] - content[output]) * factor;
+      }
+    }
+    return result;
+  }
+
+  void add_gate() {
+    engine_.add(product("gates", word_row::stream, word_row::reset, Finish::gate));
+    // Trained on [reset; sublayer], which the row holds the other way round.
+    Product candidate = product("candidate", word_row::sublayer, word_row::wide, Finish::blend);
+    const std::ptrdiff_t width = sizes_.width;
+    for (auto row = candidate.matrix.values.begin(); row != candidate.matrix.values.end(); row += 2 * width)
+      std::swap_ranges(row, row + width, row + width);
+    engine_.add(candidate);
+  }
+
+  const NetworkSizes& sizes_;
+  const Tensors& weights_;
+  Engine& engine_;
+  Tensor codes_;
+  int layer_ = 0;
+  std::string prefix_;
+};
+
+}  // namespace
+
+void build_step(const NetworkSizes& sizes, const Tensors& weights, Engine& engine) {
+  StepBuilder(sizes, weights, engine).build();
+}
+
+}  // namespace tarrean

@@ -1,0 +1,5 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS context)
+tarrean_suite(model Boost::context)
+target_include_directories(test-cuda PRIVATE emulated)
+target_compile_options(test-cuda PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
+set_source_files_properties(emulated_engine.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,0 +1,2 @@
+// The GPU engine's own source, compiled against emulated/.
+#include "model/cuda/cuda_engine.cu"
