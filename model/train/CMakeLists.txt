@@ -7,7 +7,7 @@ tarrean_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(training STATIC ${sources})
 target_link_libraries(training PUBLIC model
-  PRIVATE ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
+  ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
 # Nothing there is worth optimising, and CLI11 then compiles in half the time.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

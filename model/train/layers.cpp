@@ -3,7 +3,6 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
-#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/embedding_bag.h>
 #include <ATen/ops/layer_norm.h>
@@ -11,18 +10,9 @@
 
 #include <cmath>
 
+#include "model/train/attention.h"
+
 namespace tarrean {
-namespace {
-
-/// Moves row i of [.., segment, window] right by i, which lines each distance up with its key. What is left
-/// over is minus infinity: the mask for the future, and for all beyond the window.
-at::Tensor skewed(const at::Tensor& scores) {
-  const auto batch = scores.size(0), segment = scores.size(1), keys = scores.size(2) + segment - 1;
-  const at::Tensor padded = at::constant_pad_nd(scores, {0, segment}, -INFINITY);
-  return padded.view({batch, -1}).narrow(1, 0, segment * keys).view({batch, segment, keys});
-}
-
-}  // namespace
 
 /// Looks up the weights of one sublayer.
 struct Layers::Sublayer {
@@ -61,19 +51,16 @@ at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, i
                        .reshape({3, batch, segment, head})
                        .unbind();
   if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
-  const at::Tensor keys = at::cat({past_keys, qkv[1]}, 1), values = at::cat({past_values, qkv[2]}, 1);
-  past_keys = keys.detach().narrow(1, segment, past);
-  past_values = values.detach().narrow(1, segment, past);
-
-  const auto queries = [&](const char* bias) {  // [heads, lanes × segment, head]
-    return (qkv[0].reshape({heads, -1, head}) + weight(bias).view({heads, 1, head})) / std::sqrt(head);
+  const auto queries = [&](const char* bias) {
+    const at::Tensor of_heads = qkv[0].reshape({heads, -1, head}) + weight(bias).view({heads, 1, head});
+    return (of_heads / std::sqrt(head)).reshape({batch, segment, head});
   };
-  const at::Tensor distances = at::linear(weight("distance"), distance_codes_).view({heads, head, -1});
-  const at::Tensor by_distance = queries("distance_bias").bmm(distances).view({batch, segment, -1});
-  const at::Tensor scores =
-      skewed(by_distance)
-          .baddbmm(queries("content_bias").reshape({batch, segment, head}), keys.transpose(1, 2));
-  const at::Tensor mixed = scores.softmax(-1).bmm(values).view({heads, -1, head});
+  const at::Tensor distances = at::linear(weight("distance"), distance_codes_)
+                                   .view({heads, 1, head, -1})
+                                   .expand({-1, lanes, -1, -1})
+                                   .reshape({batch, head, -1});
+  const Attention attention{queries("content_bias"), queries("distance_bias"), distances, qkv[1], qkv[2]};
+  const at::Tensor mixed = attention.mix(past_keys, past_values).view({heads, -1, head});
   return at::linear(mixed.transpose(0, 1).reshape({-1, sizes_.width}), weight("out"));
 }
 

@@ -11,29 +11,37 @@
 namespace tarrean {
 namespace {
 
-/// Brings every singular value near 1, by Newton-Schulz iteration.
+/// Brings every singular value near 1, by five Newton-Schulz steps. Each multiplies the matrix by a
+/// polynomial of its Gram matrix, so they are taken on that, which is smaller, and their product is applied
+/// once.
 at::Tensor orthogonalised(const at::Tensor& matrix) {
   if (matrix.size(0) > matrix.size(1)) return orthogonalised(matrix.t()).t();
-  at::Tensor x = matrix / (matrix.norm() + 1e-12);
-  for (int i = 0; i < 5; ++i) {
-    const at::Tensor gram = x.mm(x.t());
-    x = x.addmm(gram.addmm(gram, gram, -4.7750, 2.0315), x, 3.4445);
+  const at::Tensor x = matrix / (matrix.norm() + 1e-12);
+  at::Tensor gram = x.mm(x.t()), product;
+  for (int step = 1;; ++step) {
+    const at::Tensor factor = gram.addmm(gram, gram, -4.7750, 2.0315);
+    factor.diagonal().add_(3.4445);
+    product = step == 1 ? factor : factor.mm(product);
+    if (step == 5) return product.mm(x);
+    gram = factor.mm(gram).mm(factor);
   }
-  return x;
 }
 
-void muon_step(at::Tensor& matrix, const at::Tensor& gradient, at::Tensor& momentum, double rate,
+/// `matrix` is so many matrices, one above the other.
+void muon_step(at::Tensor& matrix, int parts, const at::Tensor& gradient, at::Tensor& momentum, double rate,
                double weight_decay) {
-  momentum.lerp_(gradient, 0.07);
-  const double tallness = std::max(1.0, double(matrix.size(0)) / double(matrix.size(1)));
-  matrix.mul_(1 - rate * weight_decay)
-      .add_(orthogonalised(gradient.lerp(momentum, 0.93)), -rate * std::sqrt(tallness));
+  momentum.mul_(0.93).add_(gradient, 0.07);
+  const auto directions = gradient.mul(0.07).add_(momentum, 0.93).chunk(parts);
+  const auto matrices = matrix.mul_(1 - rate * weight_decay).chunk(parts);
+  const double tallness = std::max(1.0, double(matrices[0].size(0)) / double(matrix.size(1)));
+  for (int part = 0; part < parts; ++part)
+    matrices[part].add_(orthogonalised(directions[part]), -rate * std::sqrt(tallness));
 }
 
 void adam_step(at::Tensor& values, const at::Tensor& gradient, at::Tensor& mean, at::Tensor& square,
                double step, double rate, double weight_decay) {
   constexpr double keep_mean = 0.9, keep_square = 0.99;
-  mean.lerp_(gradient, 1 - keep_mean);
+  mean.mul_(keep_mean).add_(gradient, 1 - keep_mean);
   square.mul_(keep_square).addcmul_(gradient, gradient, 1 - keep_square);
   const double warm = std::sqrt(1 - std::pow(keep_square, step)) / (1 - std::pow(keep_mean, step));
   values.mul_(1 - rate * weight_decay * (values.dim() == 2))
@@ -66,8 +74,8 @@ void Optimiser::update(Parameters& parameters, const Parameters& gradients, Para
     const std::string& name = names[i];
     const at::Tensor gradient = gradients.at(name) * scale;
     if (uses_muon(name))
-      return muon_step(parameters.at(name), gradient, state.at("mean." + name), pace * muon_rate,
-                       weight_decay);
+      return muon_step(parameters.at(name), name.ends_with(".gates") ? 2 : 1, gradient,
+                       state.at("mean." + name), pace * muon_rate, weight_decay);
     adam_step(parameters.at(name), gradient, state.at("mean." + name), state.at("square." + name),
               double(step), pace * (name.ends_with(".table") ? table_rate : adam_rate), weight_decay);
   });
