@@ -22,7 +22,7 @@ struct DeviceAttention {
   DeviceArray<float> distance_bias;
 };
 
-struct CudaRing final : Ring {
+struct CudaRing final : KeyRing {
   DeviceArray<__half> memory;
 };
 
@@ -44,12 +44,12 @@ class CudaEngine final : public Engine {
     operations.emplace_back(std::move(stored));
   }
 
-  void add(const Attention& attention) override {
+  void add(const RingAttention& attention) override {
     operations.emplace_back(DeviceAttention{attention.layer, upload<__half>(attention.distance_keys),
                                             upload<float>(attention.distance_bias)});
   }
 
-  std::unique_ptr<Ring> new_ring() const override {
+  std::unique_ptr<KeyRing> new_ring() const override {
     auto ring = std::make_unique<CudaRing>();
     ring->memory = zeros<__half>(2UL * sizes.layers * (sizes.window + spare_slots) * sizes.width);
     return ring;

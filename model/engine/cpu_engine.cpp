@@ -27,7 +27,7 @@ struct PackedAttention {
   std::vector<PackedMatrix> distances;  // for each head, [window, head width]
 };
 
-class CpuRing final : public Ring {
+class CpuRing final : public KeyRing {
   HugePages pages_;
 
  public:
@@ -73,7 +73,7 @@ class CpuEngine final : public Engine {
     if (product.finish == Finish::remember) remembered = operations.size();
   }
 
-  void add(const Attention& attention) override {
+  void add(const RingAttention& attention) override {
     PackedAttention packed{attention.layer};
     const std::size_t window = sizes.window, values = window * sizes.head_width();
     for (int head = 0; head < sizes.heads; ++head) {
@@ -84,7 +84,7 @@ class CpuEngine final : public Engine {
     operations.emplace_back(std::move(packed));
   }
 
-  std::unique_ptr<Ring> new_ring() const override { return std::make_unique<CpuRing>(sizes, slots); }
+  std::unique_ptr<KeyRing> new_ring() const override { return std::make_unique<CpuRing>(sizes, slots); }
   std::unique_ptr<Workspace> new_workspace(int most_rows) const override;
 
   std::string description() const override {

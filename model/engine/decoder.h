@@ -36,7 +36,7 @@ class Decoder {
   StepRow next_row(const Features& features);
 
   const EngineWeights& weights_;
-  std::unique_ptr<Ring> ring_;
+  std::unique_ptr<KeyRing> ring_;
   std::unique_ptr<Workspace> workspace_;
   int slots_;
   int next_slot_ = 0;

@@ -40,21 +40,21 @@ struct Product {
 };
 
 /// From the queries in `wide` to `mixed`. A slot's score is query · (its key + its distance's key) + bias.
-struct Attention {
+struct RingAttention {
   int layer = 0;
   std::vector<float> distance_keys;  // [heads, window, head width], the farthest word first
   std::vector<float> distance_bias;  // [heads, window]
 };
 
 /// One stream's keys and values.
-class Ring {
+class KeyRing {
  public:
-  virtual ~Ring() = default;
+  virtual ~KeyRing() = default;
 };
 
 /// One word to take in.
 struct StepRow {
-  Ring* ring;
+  KeyRing* ring;
   int slot;  // the word is stored here, and attends to the window that ends here
   const Features* features;
   float* result;  // [reader width]; null for a word that need only be remembered
@@ -78,9 +78,9 @@ class Engine {
   /// The step, in order. It starts from the sum of a word's rows of `table`, and leaves its result in `wide`.
   virtual void begin(const Tensor& table) = 0;
   virtual void add(const Product& product) = 0;
-  virtual void add(const Attention& attention) = 0;
+  virtual void add(const RingAttention& attention) = 0;
 
-  virtual std::unique_ptr<Ring> new_ring() const = 0;
+  virtual std::unique_ptr<KeyRing> new_ring() const = 0;
   virtual std::unique_ptr<Workspace> new_workspace(int most_rows) const = 0;
 
   /// Such as "AVX2, 7-bit weights".

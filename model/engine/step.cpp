@@ -66,11 +66,12 @@ class StepBuilder {
   }
 
   /// Distances are scored by those same queries, so their bias makes up for the content bias.
-  Attention attention() const {
+  RingAttention attention() const {
     const std::size_t width = sizes_.width, head = sizes_.head_width(), window = sizes_.window;
     const std::vector<float>&projection = weight("distance").values, &own = weight("distance_bias").values,
           &content = weight("content_bias").values;
-    Attention result{layer_, std::vector<float>(window * width), std::vector<float>(window * sizes_.heads)};
+    RingAttention result{layer_, std::vector<float>(window * width),
+                         std::vector<float>(window * sizes_.heads)};
     const float factor = sharpness();
     for (std::size_t output = 0; output < width; ++output) {
       for (std::size_t distance = 0; distance < window; ++distance) {
