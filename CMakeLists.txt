@@ -6,6 +6,8 @@ endif()
 project(tarrean VERSION 0.1.0 LANGUAGES CXX)
 
 option(TARREAN_TRAINER "Build tarrean-train, which needs LibTorch" OFF)
+option(TARREAN_CUDA "Build the GPU engine if CUDA 12 or later is found" ON)
+option(TARREAN_LINK "Build with Ableton Link, which puts the program under the GPL" OFF)
 option(TARREAN_TESTS "Build the test suites" OFF)
 option(TARREAN_FUZZ "Build the libFuzzer programs; needs Clang and a sanitizer" OFF)
 set(TARREAN_SUITES * CACHE STRING "The folders of tests/ to build, as a list")

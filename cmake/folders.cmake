@@ -12,16 +12,6 @@ function(tarrean_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# Gives compiler options to the sources of one folder of `target`, which still compile as one unit.
-function(tarrean_folder_options target folder)
-  file(GLOB sources ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
-  if(CMAKE_UNITY_BUILD)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
-  endif()
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${ARGN}")
-endfunction()
-
 # Puts files inside `target`, and defines `std::span<const EmbeddedFile> tarrean::<function>()` to list them.
 # The program then runs from any directory, with no data beside it.
 function(tarrean_embed target function)

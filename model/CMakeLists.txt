@@ -12,10 +12,20 @@ target_link_libraries(model PUBLIC base
   PRIVATE Boost::context Boost::json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::model_libraries)
 
 set_source_files_properties(engine/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it includes itself
-# The short loops between the kernels are left to the vectoriser.
-set_source_files_properties(engine/decoder.cpp engine/distribution.cpp engine/packed_matrix.cpp
-  PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Every such processor has NEON, but Highway 1.0 chooses it only where there is AES too, which a Raspberry Pi 4
+  # lacks. These turn the choosing off.
+  target_compile_definitions(model PUBLIC HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 
+if(TARREAN_CUDA)
+  find_package(CUDAToolkit 12 QUIET) # an older one, such as Debian's, must not stop the player's build
+endif()
+if(CUDAToolkit_FOUND)
+  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+  add_subdirectory(cuda)
+endif()
 if(TARREAN_TRAINER)
   add_subdirectory(train)
 endif()

@@ -26,7 +26,12 @@ install(FILES ../configs/demo.toml DESTINATION /etc/tarrean RENAME tarrean.toml 
 if(TARREAN_TRAINER)
   install_program(tarrean-train trainer)
 endif()
+if(TARGET tarrean-cuda)
+  install(TARGETS tarrean-cuda DESTINATION bin COMPONENT cuda) # where the player looks for it
+endif()
 
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
+list(REMOVE_ITEM CPACK_COMPONENTS_ALL cuda) # cuBLAS is not in Debian's main archive
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_CONTACT "The Tarrean authors")

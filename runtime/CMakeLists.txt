@@ -11,6 +11,10 @@ file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js we
 tarrean_embed(runtime page_files ${page})
 # Boost.Beast builds in half the time at -O1, and the server spends its own in the kernel.
 set_source_files_properties(web/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(TARREAN_LINK)
+  set_source_files_properties(link/link_session.cpp
+    PROPERTIES COMPILE_DEFINITIONS "TARREAN_LINK;LINK_PLATFORM_LINUX=1")
+endif()
 target_link_libraries(runtime PUBLIC base sensors mapping model
   PRIVATE Boost::json tomlplusplus::tomlplusplus PkgConfig::runtime_libraries)
 
@@ -20,3 +24,6 @@ target_compile_definitions(tarrean PRIVATE TARREAN_VERSION="${PROJECT_VERSION}")
 # Reading a command line gains nothing from the optimiser, and CLI11 builds in a third of the time without it.
 target_compile_options(tarrean PRIVATE -O0)
 target_link_libraries(tarrean PRIVATE runtime CLI11::CLI11)
+if(TARGET tarrean-cuda)
+  add_dependencies(tarrean tarrean-cuda)
+endif()

@@ -4,7 +4,9 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
 endif()
 enable_language(CUDA)
-find_package(CUDAToolkit 12 REQUIRED)
+# CMake knows these from 3.25.2 on, and Debian 12 has 3.25.1.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
 
 add_library(tarrean-cuda MODULE cuda_engine.cu)
 set_target_properties(tarrean-cuda PROPERTIES CUDA_STANDARD 20 UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF
