@@ -66,10 +66,10 @@ double rate_error(const Series& estimates, const Series& truth, double at_first)
     const auto later = std::ranges::upper_bound(estimates, row.time, {}, &TimedValue::time);
     errors.push_back(std::abs((later == estimates.begin() ? at_first : std::prev(later)->value) - row.value));
   }
-  return mean_of(errors);
+  return average_of(errors);
 }
 
-double mean_of(std::span<const double> values) {
+double average_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 

@@ -33,6 +33,6 @@ double rate_before(const Times& events, double end, double window);
 /// comes.
 double rate_error(const Series& estimates, const Series& truth, double at_first);
 
-double mean_of(std::span<const double> values);
+double average_of(std::span<const double> values);
 
 }  // namespace tarrean

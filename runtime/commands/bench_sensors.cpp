@@ -27,7 +27,7 @@ struct Row {
     for (std::size_t index = 0; index < scores.size(); ++index) {
       if (is_held_out(index) ? held_out : tuning) chosen.push_back(scores[index]);
     }
-    if (chosen.empty() || measure.summary == SensorMeasure::Summary::mean) return mean_of(chosen);
+    if (chosen.empty() || measure.summary == SensorMeasure::Summary::mean) return average_of(chosen);
     return measure.summary == SensorMeasure::Summary::least ? std::ranges::min(chosen)
                                                             : std::ranges::max(chosen);
   }
