@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "runtime/outputs/midi_port.h"
+#include "runtime/midi/connection.h"
 #include "runtime/sound/speaker.h"
 #include "sensors/live/live_inputs.h"
 
 namespace tarrean {
 namespace {
 
-DeviceListing list_midi_devices(MidiSystem system) {
+DeviceListing list_midi_devices(MidiSystem system, MidiDirection direction) {
   const bool alsa = system == MidiSystem::alsa;
-  const auto names = list_midi_destinations(system);
+  const auto names = list_midi_ports(system, direction);
   if (!names) return {.problem = alsa ? "/dev/snd/seq cannot be opened" : "no server is running"};
   DeviceListing listing;
   for (const std::string& name : *names) {
@@ -34,8 +34,10 @@ void print(std::string_view title, const DeviceListing& listing) {
 
 void devices_command() {
   print("Serial", list_serial_devices());
-  print("MIDI (ALSA)", list_midi_devices(MidiSystem::alsa));
-  print("MIDI (JACK)", list_midi_devices(MidiSystem::jack));
+  print("MIDI (ALSA)", list_midi_devices(MidiSystem::alsa, MidiDirection::out));
+  print("MIDI (JACK)", list_midi_devices(MidiSystem::jack, MidiDirection::out));
+  print("MIDI in (ALSA)", list_midi_devices(MidiSystem::alsa, MidiDirection::in));
+  print("MIDI in (JACK)", list_midi_devices(MidiSystem::jack, MidiDirection::in));
   print("Sound (ALSA)", list_sound_devices());
   print("Bluetooth heart-rate straps", list_bluetooth_devices());
 }

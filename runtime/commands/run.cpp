@@ -4,74 +4,97 @@
 #include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <csignal>
 
-#include "runtime/control/remote.h"
-#include "runtime/live/live_outputs.h"
-#include "runtime/live/live_performance.h"
+#include "runtime/operate/installation.h"
+#include "runtime/operate/service_manager.h"
 #include "runtime/outputs/news.h"
-#include "runtime/stage/stage_rig.h"
-#include "runtime/web/dashboard.h"
 
 namespace tarrean {
+namespace {
 
-using namespace std::chrono_literals;
+/// SIGINT and SIGTERM stop the loop. SIGHUP asks for a reload, unless it comes from our terminal's closing.
+class StopAndReloadSignals {
+ public:
+  StopAndReloadSignals(boost::asio::io_context& io, ConfigWatch& watch)
+      : io_(io), watch_(watch), signals_(io, SIGINT, SIGTERM, SIGHUP) {
+    // A JACK server or a reader of our log may go away, and a file may meet a limit of size.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    await();
+  }
+
+ private:
+  void await() {
+    signals_.async_wait([this](const boost::system::error_code&, int number) {
+      if (number != SIGHUP || (had_terminal_ && !isatty(STDERR_FILENO))) return io_.stop();
+      watch_.ask();
+      await();
+    });
+  }
+
+  boost::asio::io_context& io_;
+  ConfigWatch& watch_;
+  boost::asio::signal_set signals_;
+  const bool had_terminal_ = isatty(STDERR_FILENO);
+};
+
+}  // namespace
 
 void run_command(const RunOptions& options) {
   boost::asio::io_context io(1);
-  // First of all, so that a signal during the start is answered in the same way as a later one.
-  boost::asio::signal_set signals(io, SIGINT, SIGTERM);
-  // A terminal that closes ends the notes too, unless `nohup` said otherwise.
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
-  signals.async_wait([&io](const boost::system::error_code&, int) { io.stop(); });
-  // A JACK server or a reader of our log may go away.
-  std::signal(SIGPIPE, SIG_IGN);
+  std::vector<std::string> changes = options.music.changes;
+  // Personal streams take their seeds from the configuration, whose numbers have 53 bits.
+  if (options.music.seed) changes.push_back(fmt::format("music.seed={}", *options.music.seed % (1ULL << 53)));
+  std::function<void(Revision)> on_revision;
+  ConfigWatch watch(options.music.config, changes, [&](Revision revision) {
+    boost::asio::post(io,
+                      [&, revision = std::move(revision)]() mutable { on_revision(std::move(revision)); });
+  });
+  // Before all that is slow, so that a signal during the start is answered in the same way as a later one.
+  const StopAndReloadSignals signals(io, watch);
 
-  const Config config = read_config(options.music.config, options.music.changes);
+  Config config = read_config(options.music.config, changes);
   const Instant end = options.duration.empty() ? Instant::max() : parse_playing_time(options.duration);
   if (!options.record.empty()) check_midi_output(options.record, options.music.force);
   const std::uint64_t seed = choose_seed(options.music, config, fresh_seed());
 
   StatusLine line;
-  News news(line);
+  News news([&line](const std::string& text) { line.say(text); });
   Clock clock;
-  Outputs audience;
-  std::optional<Dashboard> dashboard;
-  if (config.web) dashboard.emplace(config);
-  LiveOutputs outputs(config, options.record);
-  audience.add(outputs);
-  if (dashboard) audience.add(*dashboard);
-  if (outputs.states().empty() && !dashboard)
+  Installation installation(io, std::move(config), options.record, seed, clock);
+  on_revision = [&](Revision revision) {
+    const std::string refusal = installation.revise(std::move(revision));
+    news.tell_reload(options.music.config.string(), refusal, clock.now());
+  };
+  if (!installation.is_heard())
     line.say("nothing will be heard: add an [output.NAME] table, or --record TAKE.mid");
-  Status status;
+  line.say(fmt::format("playing with seed {}; Ctrl-C ends it", seed));
+  if (!installation.has_priority())
+    line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
+
+  Installation::Report report;
   {
-    LivePerformance performance(io, config, audience, clock,
-                                {.seed = seed, .say = [&line](const std::string& text) { line.say(text); }});
-    StageRig stage(io, config, performance, outputs, clock);
-    Remote remote(io, config, performance, outputs, clock);
-    line.say(fmt::format("playing with seed {}; Ctrl-C ends it", seed));
-    if (!performance.has_priority())
-      line.say("real-time priority was refused: notes may be late under load (see docs/timing.md)");
+    ServiceManager service;
+    // The dashboard's token and the readings are shown to whoever sits at the terminal, and kept out of logs.
+    const bool watched = isatty(STDERR_FILENO);
     do {
-      io.run_until(clock.point(std::min(end, clock.now() + (dashboard ? Dashboard::period : 200ms))));
-      status = performance.status();
-      std::vector<LiveOutputs::State> states = outputs.states();
-      stage.report(states);
-      remote.report(states);
-      if (dashboard) {
-        dashboard->attend(performance, states);
-        // The token is shown to whoever sits at the terminal, and kept out of logs.
-        states.push_back({"dashboard", dashboard->state(isatty(STDERR_FILENO))});
-      }
-      news.tell(status, states);
-      if (line.due()) line.show(describe(status));
+      io.run_until(clock.point(std::min(end, clock.now() + installation.period())));
+      report = installation.attend(watched);
+      service.show(report.condition);
+      service.feed(report.status.now, report.status.playhead);
+      news.tell(report.status, report.states);
+      if (line.due()) line.show(describe(report.status, watched));
     } while (!io.stopped() && clock.now() < end);
   }
-  outputs.close();
-  const std::uint64_t dropped = status.playhead.dropped_notes;
-  line.say(fmt::format("played {} notes in {}{}", status.playhead.notes, clock_face(status.now),
-                       dropped ? fmt::format("; {} came too late, and were left out", dropped) : ""));
+  installation.close();
+  const Playhead& playhead = report.status.playhead;
+  line.say(fmt::format("played {} notes in {}{}", playhead.notes, clock_face(report.status.now),
+                       playhead.dropped_notes
+                           ? fmt::format("; {} came too late, and were left out", playhead.dropped_notes)
+                           : ""));
 }
 
 }  // namespace tarrean

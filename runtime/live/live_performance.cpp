@@ -3,82 +3,96 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "base/user_error.h"
 #include "runtime/live/players.h"
-#include "runtime/outputs/unused_name.h"
-#include "sensors/recording/recording_writer.h"
+#include "runtime/operate/sensor_archives.h"
 
 namespace tarrean {
+namespace {
+
+std::vector<SourceSettings> sources_of(const Config& config) {
+  std::vector<SourceSettings> sources;
+  for (const InputConfig& input : config.inputs) {
+    if (input.live) sources.push_back(*input.live);
+  }
+  return sources;
+}
+
+}  // namespace
 
 class LivePerformance::State {
  public:
   State(boost::asio::io_context& io, const Config& config, Output& output, Clock& clock,
         const Settings& settings)
-      : conductor(config), clock_(clock), say_(settings.say), timer_(io) {
-    std::vector<SourceSettings> sources;
-    for (std::size_t index = 0; index < config.inputs.size(); ++index) {
-      const InputConfig& input = config.inputs[index];
-      if (!input.live) continue;
-      sources.push_back(*input.live);
-      devices_.push_back({index, input.record.empty() ? nullptr : start_recording(input)});
-    }
-    conductor.update({}, {});
-    players.emplace(settings.seed, conductor.steering(), conductor.levels(), output, clock, settings.priority,
+      : conductor(config),
+        inputs(
+            io, sources_of(config), [&clock] { return clock.now(); },
+            [this](std::size_t device, const Sample& sample) { hear(input_of_[device], sample); }),
+        clock_(clock),
+        timer_(io) {
+    adopt(config, {});
+    if (settings.prepare) settings.prepare(conductor);
+    const auto [steering, levels] = conduct({}, {});
+    players.emplace(settings.seed, steering, levels, output, clock, settings.priority,
                     config.stage.first_sync);
-    inputs.emplace(
-        io, sources, [&clock] { return clock.now(); },
-        [this](std::size_t device, const Sample& sample) { hear(devices_[device], sample); });
-    for (std::size_t device = 0; device < devices_.size(); ++device) {
-      conductor.allow_silence(devices_[device].input, inputs->status(device).timeout);
-    }
     await_update({});
   }
 
+  void reconfigure(const Config& config, Conductor&& fresh) {
+    inputs.reconfigure(sources_of(config));
+    conductor.take_over(std::move(fresh), now());
+    adopt(config, now());
+    update(now());
+  }
+
+  Instant now() const { return clock_.now(); }
+
   Status status() {
-    Status status = conductor.status(clock_.now(), players->playhead());
-    for (std::size_t device = 0; device < devices_.size(); ++device) {
-      status.inputs[devices_[device].input].device = inputs->status(device);
+    Status status = conductor.status(now(), players->playhead());
+    for (std::size_t device = 0; device < input_of_.size(); ++device) {
+      status.inputs[input_of_[device]].device = inputs.status(device);
     }
     for (const auto& [input, device] : others_devices) status.inputs[input].device = device;
     return status;
   }
 
-  Instant now() const { return clock_.now(); }
-
   void update(Instant now) {
-    conductor.update(now, players->playhead());
-    players->conduct(conductor.steering(), conductor.levels());
+    const auto [steering, levels] = conduct(now, players->playhead());
+    players->conduct(steering, levels);
   }
 
   void hear(std::size_t input, const Sample& sample) {
-    const Instant now = clock_.now();
-    conductor.hear(input, sample, now);
-    update(now);
+    const Instant heard = now();
+    conductor.hear(input, sample, heard);
+    update(heard);
+    archives.add(input, sample);
   }
 
-  std::map<std::size_t, InputStatus> others_devices;
   Conductor conductor;
+  Curfew curfew;
+  SensorArchives archives;
+  std::map<std::size_t, InputStatus> others_devices;
   std::optional<Players> players;
-  std::optional<LiveInputs> inputs;
+  LiveInputs inputs;
 
  private:
-  struct Device {
-    std::size_t input;
-    std::unique_ptr<RecordingWriter> recording;
-  };
-
-  std::unique_ptr<RecordingWriter> start_recording(const InputConfig& input) const {
-    const std::filesystem::path path = claim_unused_name(input.record);
-    say_(fmt::format("{}: storing its readings in {}", input.name, path.string()));
-    return std::make_unique<RecordingWriter>(path);
+  void adopt(const Config& config, Instant now) {
+    hours_ = config.hours;
+    others_devices.clear();
+    input_of_.clear();
+    for (std::size_t input = 0; input < config.inputs.size(); ++input) {
+      if (!config.inputs[input].live) continue;
+      conductor.allow_silence(input, inputs.status(input_of_.size()).timeout);
+      input_of_.push_back(input);
+    }
+    archives.configure(config, now);
   }
 
-  void hear(Device& device, const Sample& sample) {
-    hear(device.input, sample);
-    if (device.recording && !device.recording->write(sample)) {
-      say_(device.recording->failure());
-      device.recording.reset();
-    }
+  std::pair<Steering, Levels> conduct(Instant now, const Playhead& playhead) {
+    conductor.update(now, playhead);
+    curfew.update(hours_, now, std::time(nullptr));
+    std::pair allowed(conductor.steering(), conductor.levels());
+    curfew.restrain(allowed.first, allowed.second);
+    return allowed;
   }
 
   void await_update(Instant now) {
@@ -93,8 +107,8 @@ class LivePerformance::State {
   }
 
   const Clock& clock_;
-  Say say_;
-  std::vector<Device> devices_;
+  Hours hours_;
+  std::vector<std::size_t> input_of_;  // for each of `inputs`, its place in the configuration
   boost::asio::steady_timer timer_;
 };
 
@@ -104,15 +118,21 @@ LivePerformance::LivePerformance(boost::asio::io_context& io, const Config& conf
 
 LivePerformance::~LivePerformance() = default;
 
-Status LivePerformance::status() const { return state_->status(); }
+void LivePerformance::reconfigure(const Config& config, Conductor&& fresh) {
+  state_->reconfigure(config, std::move(fresh));
+}
+
 Instant LivePerformance::now() const { return state_->now(); }
+Status LivePerformance::status() const { return state_->status(); }
 void LivePerformance::hear(std::size_t input, const Sample& sample) { state_->hear(input, sample); }
 void LivePerformance::show_device(std::size_t input, InputStatus device) {
   state_->others_devices[input] = std::move(device);
 }
-Players& LivePerformance::players() { return *state_->players; }
 Conductor& LivePerformance::conductor() { return state_->conductor; }
-const LiveInputs& LivePerformance::inputs() const { return *state_->inputs; }
+Players& LivePerformance::players() { return *state_->players; }
+const LiveInputs& LivePerformance::inputs() const { return state_->inputs; }
+const Curfew& LivePerformance::curfew() const { return state_->curfew; }
+const SensorArchives& LivePerformance::archives() const { return state_->archives; }
 void LivePerformance::conduct() { state_->update(now()); }
 void LivePerformance::panic() { state_->players->panic(); }
 bool LivePerformance::has_priority() const { return state_->players->has_priority(); }

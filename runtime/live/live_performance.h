@@ -3,14 +3,13 @@
 #include <memory>
 
 #include "runtime/live/threads.h"
+#include "runtime/operate/curfew.h"
 #include "runtime/performance/conductor.h"
 
 namespace tarrean {
 
 class Players;
-
-/// Takes news for the user, such as "strap: listening on 127.0.0.1:9000".
-using Say = std::function<void(const std::string& news)>;
+class SensorArchives;
 
 /// A performance on the real clock. It listens on the thread that runs `io`, to which all its methods
 /// belong, and plays on threads of its own until it is destroyed, which ends every note.
@@ -20,13 +19,17 @@ class LivePerformance {
   struct Settings {
     std::uint64_t seed = 0;
     Priority priority = Priority::real_time;
-    Say say = [](const std::string&) {};
+    std::function<void(Conductor&)> prepare;  // if set, called before the first step is composed
   };
 
   /// `clock` is started on the first beat. Throws UserError, before any note.
   LivePerformance(boost::asio::io_context& io, const Config& config, Output& output, Clock& clock,
                   const Settings& settings);
   ~LivePerformance();
+
+  /// Changes over to `config`, of which `fresh` was made, while composer and sequencer play on. Throws
+  /// UserError, before anything has changed.
+  void reconfigure(const Config& config, Conductor&& fresh);
 
   Instant now() const;
   Status status() const;
@@ -39,6 +42,8 @@ class LivePerformance {
   Conductor& conductor();
   Players& players();
   const LiveInputs& inputs() const;
+  const Curfew& curfew() const;
+  const SensorArchives& archives() const;
 
   /// Lets a command to the conductor act at once.
   void conduct();

@@ -35,6 +35,4 @@ class MidiPort final : public RoutedOutput {
   bool position_is_owed_ = false;
 };
 
-inline auto list_midi_destinations(MidiSystem system) { return list_midi_ports(system, MidiDirection::out); }
-
 }  // namespace tarrean

@@ -22,16 +22,24 @@ void News::tell(const Status& status, const std::vector<LiveOutputs::State>& out
     if (input.device) tell("device " + input.name, input.name, input.device->state, status.now);
     tell("signal " + input.name, input.name, signal_news(input), status.now);
   }
-  for (std::size_t index = 0; index < outputs.size(); ++index) {
-    tell(fmt::format("output {}", index), outputs[index].name, outputs[index].words, status.now);
+  std::map<std::string, int> namesakes;
+  for (const LiveOutputs::State& output : outputs) {
+    tell(fmt::format("output {} {}", namesakes[output.name]++, output.name), output.name, output.words,
+         status.now);
   }
+}
+
+void News::tell_reload(const std::string& file, const std::string& refusal, Instant now) {
+  if (!reloads_.take(now)) return;
+  say_(refusal.empty() ? file + ": reloaded"
+                       : refusal + "\nnot reloaded: the configuration from before plays on");
 }
 
 void News::tell(const std::string& subject, const std::string& name, const std::string& words, Instant now) {
   Told& told = told_[subject];
-  if (words.empty() || words == told.words || now < told.quiet_until) return;
-  told = {words, now + std::chrono::seconds(2)};
-  line_.say(fmt::format("{}: {}", name, words));
+  if (words.empty() || words == told.words || now < told.quiet_until || !told.ration.take(now)) return;
+  told = {words, now + std::chrono::seconds(2), told.ration};
+  say_(fmt::format("{}: {}", name, words));
 }
 
 }  // namespace tarrean

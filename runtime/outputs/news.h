@@ -1,31 +1,41 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
 #include "runtime/live/live_outputs.h"
+#include "runtime/outputs/ration.h"
 #include "runtime/outputs/status_line.h"
 
 namespace tarrean {
 
 /// Tells the user what has changed about the devices and outputs. Each subject speaks at most once in two
-/// seconds, so a loose cable cannot flood the log.
+/// seconds, and after twenty times in short order only once in five minutes, so a loose cable cannot flood
+/// the log. What it then says is its latest state.
 class News {
  public:
-  explicit News(StatusLine& line) : line_(line) {}
+  using Say = std::function<void(const std::string& line)>;
+
+  explicit News(Say say) : say_(std::move(say)) {}
 
   void tell(const Status& status, const std::vector<LiveOutputs::State>& outputs);
+
+  /// `refusal` is empty if the reload succeeded.
+  void tell_reload(const std::string& file, const std::string& refusal, Instant now);
 
  private:
   struct Told {
     std::string words;
     Instant quiet_until{};
+    Ration ration{20, std::chrono::minutes(5)};
   };
 
   void tell(const std::string& subject, const std::string& name, const std::string& words, Instant now);
 
-  StatusLine& line_;
+  Say say_;
   std::map<std::string, Told> told_;
+  Ration reloads_{100, std::chrono::minutes(1)};
 };
 
 }  // namespace tarrean

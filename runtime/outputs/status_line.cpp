@@ -19,8 +19,9 @@ void print_if_room(std::string_view text) {
   if (poll(&error_stream, 1, 0) == 1) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-std::string describe(const Status::Input& input) {
+std::string describe(const Status::Input& input, bool with_readings) {
   std::string text = input.name + (input.simulated ? " (simulated)" : "");
+  if (input.members) text += fmt::format(" ({} members)", *input.members);
   if (input.health == Status::Health::waiting) text += " waiting";
   if (input.health == Status::Health::doubted) text += " unclear";
   if (input.health == Status::Health::lost) text += " silent for " + clock_face(*input.age);
@@ -29,7 +30,8 @@ std::string describe(const Status::Input& input) {
   };
   const auto level = std::ranges::find_if(input.latest, is_level);
   if (input.health == Status::Health::good && level != input.latest.end()) {
-    text += fmt::format(" {} {:.3g}", signal_names[int(level->signal)], level->value);
+    text +=
+        with_readings ? fmt::format(" {} {:.3g}", signal_names[int(level->signal)], level->value) : " good";
     if (input.age > 3s) text += fmt::format(" ({} ago)", clock_face(*input.age));
   }
   if (input.device && input.device->counts.bad > 0) text += fmt::format(", {} bad", input.device->counts.bad);
@@ -47,14 +49,24 @@ std::string clock_face(Duration time) {
   return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-std::string describe(const Status& status) {
+std::string describe(const Status& status, bool with_readings) {
   const Playhead& playhead = status.playhead;
   std::string text =
-      fmt::format("{} bar {} {:<4} {:.0f} bpm{} energy {:.2f}", clock_face(status.now), playhead.bar.number,
-                  playhead.chord.text(), playhead.timeline.tempo().bpm(), status.locked ? " locked" : "",
-                  status.controls[int(Control::energy)].number());
+      fmt::format("{} bar {} {:<4}", clock_face(status.now), playhead.bar.number, playhead.chord.text());
+  // A tempo that follows a heart is a reading too.
+  if (with_readings || status.maps.empty()) {
+    text += fmt::format(" {:.0f} bpm energy {:.2f}", playhead.timeline.tempo().bpm(),
+                        status.controls[int(Control::energy)].number());
+  }
+  if (status.locked) text += " locked";
   if (status.controls[int(Control::playing)].number() == 0) text += " resting";
-  for (const Status::Input& input : status.inputs) text += " | " + describe(input);
+  if (!status.scene.empty()) text += " | scene " + status.scene;
+  for (const Status::Input& input : status.inputs) text += " | " + describe(input, with_readings);
+  if (status.streams) text += fmt::format(" | {}/{} streams", status.streams->open, status.streams->limit);
+  for (const Status::Port& port : status.ports) {
+    if (port.ignored > 0) text += fmt::format(" | {} {} ignored", port.name, port.ignored);
+    if (port.refused > 0) text += fmt::format(" | {} {} refused", port.name, port.refused);
+  }
   return text;
 }
 

@@ -11,8 +11,8 @@ namespace tarrean {
 /// "3:07", "1:00:00".
 std::string clock_face(Duration time);
 
-/// "0:42 bar 12 Am 108 bpm energy 0.45 | strap: heart_rate 96".
-std::string describe(const Status& status);
+/// "0:42 bar 12 Am 108 bpm energy 0.45 | strap: heart_rate 96". Without readings it is fit for a log.
+std::string describe(const Status& status, bool with_readings);
 
 /// A line on standard error that rewrites itself on a terminal. Anywhere else it is printed plainly and ever
 /// more rarely, down to once in ten minutes, so that a year's log stays small.

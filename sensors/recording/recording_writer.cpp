@@ -6,15 +6,18 @@
 #include <cstring>
 
 #include "base/user_error.h"
-#include "sensors/recording/read_recording.h"
 
 namespace tarrean {
 
-RecordingWriter::RecordingWriter(const std::filesystem::path& path)
-    : path_(path), file_(std::fopen(path.c_str(), "wbe"), std::fclose) {
+std::string recording_header() { return fmt::format("{}\n", fmt::join(recording_columns, ",")); }
+
+RecordingWriter::RecordingWriter(const std::filesystem::path& path, std::size_t most_bytes)
+    : path_(path),
+      file_(std::fopen(path.c_str(), "wbe"), std::fclose),
+      most_bytes_(std::min(most_bytes, most_recording_bytes)) {
   if (!file_) throw UserError("{}: cannot write: {}", path.string(), std::strerror(errno));
   std::setvbuf(file_.get(), nullptr, _IONBF, 0);
-  waiting_ = fmt::format("{}\n", fmt::join(recording_columns, ","));
+  waiting_ = recording_header();
   if (!flush()) throw UserError("{}", failure_);
 }
 
@@ -22,12 +25,16 @@ RecordingWriter::~RecordingWriter() {
   if (file_) flush();
 }
 
+bool RecordingWriter::full() const {
+  constexpr std::size_t longest_row = 200;
+  return samples_ == most_recording_samples || bytes_stored_ + waiting_.size() + longest_row > most_bytes_;
+}
+
 bool RecordingWriter::write(const Sample& sample) {
-  constexpr std::size_t longest_row = 200, most_waiting = 1 << 16;
+  constexpr std::size_t most_waiting = 1 << 16;
   constexpr std::int64_t second = 1'000'000'000;
   if (!failure_.empty()) return false;
-  if (samples_ == most_recording_samples ||
-      bytes_stored_ + waiting_.size() + longest_row > most_recording_bytes) {
+  if (full()) {
     if (flush()) failure_ = fmt::format("{}: the recording ends here, at its limit of size", path_.string());
     return false;
   }

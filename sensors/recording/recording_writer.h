@@ -5,26 +5,30 @@
 #include <memory>
 #include <string>
 
-#include "sensors/signal.h"
+#include "sensors/recording/read_recording.h"
 
 namespace tarrean {
 
 /// The header of our own recordings. A row ends after its sample's last channel.
 inline constexpr std::array<std::string_view, 1 + Sample::most_channels> recording_columns{
     "t", "channel1", "channel2", "channel3", "channel4", "channel5"};
+std::string recording_header();
 
 /// Stores a live input's samples as CSV, so that `read_recording` gives back exactly the same.
 class RecordingWriter {
  public:
-  /// Creates or replaces the file; call `check_output` first. Throws UserError.
-  explicit RecordingWriter(const std::filesystem::path& path);
+  /// Creates or replaces the file. Throws UserError.
+  explicit RecordingWriter(const std::filesystem::path& path, std::size_t most_bytes = most_recording_bytes);
   RecordingWriter(RecordingWriter&&) = default;
   ~RecordingWriter();
 
   /// Times must not go back, nor be negative. Whole rows reach the file with the first sample of each
-  /// second, which may block. Never throws: once the disk is full, or the file is as large as
-  /// `read_recording` takes, this returns false and stores no more.
+  /// second, which may block. Never throws: once the disk or the file is full, this returns false and stores
+  /// no more.
   bool write(const Sample& sample);
+
+  /// Another row might take the file past `most_bytes`, or past what `read_recording` takes.
+  bool full() const;
 
   /// Writes out what is waiting, as the destructor does.
   bool flush();
@@ -35,6 +39,7 @@ class RecordingWriter {
  private:
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::size_t most_bytes_;
   std::string waiting_;
   std::string failure_;
   std::size_t bytes_stored_ = 0;

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
-#include <fcntl.h>
 
+#include "runtime/endurance/pretend_board.h"
 #include "sensors/live/serial_device.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/wire/live_rig.h"
@@ -8,37 +8,6 @@
 
 using namespace tarrean;
 using enum Kind;
-
-namespace {
-
-/// A board on a pseudo-terminal, plugged in at `link` for as long as this object lasts.
-class Board {
- public:
-  explicit Board(std::filesystem::path link) : link_(std::move(link)) {
-    REQUIRE(unlockpt(master_) == 0);
-    std::filesystem::create_symlink(ptsname(master_), link_);
-  }
-  Board(const Board&) = delete;
-  ~Board() {
-    std::filesystem::remove(link_);
-    close(master_);
-  }
-
-  /// The empty line in front takes the place of a first line that may be torn.
-  void print(const std::string& lines) const {
-    REQUIRE(write(master_, ("\n" + lines).data(), lines.size() + 1) == std::ssize(lines) + 1);
-  }
-  bool got_key() const {
-    char key = 0;
-    return read(master_, &key, 1) == 1;
-  }
-
- private:
-  std::filesystem::path link_;
-  int master_ = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
-};
-
-}  // namespace
 
 TEST_CASE("inputs share a port, which they take once it is free") {
   OwnPort port;
@@ -65,7 +34,7 @@ TEST_CASE("a board is picked up when it appears, and again after each unplugging
   CHECK(rig.until_state("No such file"));
   for (std::size_t round = 1; round <= 2; ++round) {
     {
-      const Board board(folder / "board");
+      const PretendBoard board(folder / "board");
       REQUIRE(rig.until_open());
       board.print("\xFF\xFE\r\nBPM: 70\r\nBPM: 9");
       CHECK(rig.heard(0, round) == (round == 1 ? "70" : "70 70"));
@@ -78,7 +47,7 @@ TEST_CASE("a board is picked up when it appears, and again after each unplugging
 TEST_CASE("inputs share our board, whose banner is remembered over a pulled cable") {
   const ScratchFolder folder;
   const std::string path = folder / "board";
-  std::optional<Board> board(path);
+  std::optional<PretendBoard> board(path);
   LiveRig rig({{.serial = path, .profile = "tarrean"},
                {.serial = path, .profile = "tarrean", .channel = "presence"}});
   REQUIRE(rig.until_open());
@@ -95,7 +64,7 @@ TEST_CASE("inputs share our board, whose banner is remembered over a pulled cabl
 
 TEST_CASE("a board has one reader, and a file is no board") {
   const ScratchFolder folder;
-  const Board board(folder / "board");
+  const PretendBoard board(folder / "board");
   LiveRig first({{.kind = value, .serial = folder / "board"}});
   REQUIRE(first.until_open());
   CHECK(LiveRig({{.kind = value, .serial = folder / "board"}}).until_state("another program has it"));
@@ -104,7 +73,7 @@ TEST_CASE("a board has one reader, and a file is no board") {
 
 TEST_CASE("a sketch that waits for a key gets one") {
   const ScratchFolder folder;
-  const Board board(folder / "board");
+  const PretendBoard board(folder / "board");
   LiveRig rig({{.serial = folder / "board", .profile = "max3010x"}});
   REQUIRE(rig.until_open());
   board.print("Ready. Press any key to start\r\n");

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "runtime/live/live_performance.h"
+#include "runtime/mqtt/home_assistant.h"
+
+namespace tarrean {
+
+/// All that a performance does through its broker: topics as inputs, and Home Assistant. It belongs to the
+/// performance's thread, and may be destroyed while that goes on.
+class SmartHome {
+ public:
+  /// `config` has an [mqtt] table. `wake` is called from any thread when `listen` has work.
+  SmartHome(const Config& config, LivePerformance& performance, std::function<void()> wake);
+
+  /// Keeps the connection. The [mqtt] table must be the same.
+  void reconfigure(const Config& config);
+
+  /// Hands what has arrived to the inputs and to Home Assistant.
+  void listen();
+
+  /// Call several times a second.
+  void report(const Status& status, const Condition& condition);
+
+  BrokerLink::State state() const { return link_.state(); }
+
+  /// Why the latest command that was refused was.
+  const std::string& refusal() const { return refusal_; }
+
+ private:
+  struct Input {
+    std::size_t index;
+    TopicSettings settings;
+    InputStatus status;
+  };
+
+  void hear(Input& input, const MqttMessage& message);
+
+  LivePerformance& performance_;
+  BrokerLink link_;
+  std::vector<Input> inputs_;
+  std::optional<HomeAssistant> home_assistant_;
+  std::uint64_t announced_ = 0;  // on which connection
+  std::string refusal_;
+};
+
+}  // namespace tarrean
