@@ -20,6 +20,7 @@ class Linear {
 
   int inputs() const { return inputs_; }
   int outputs() const { return outputs_; }
+  bool maps(int inputs, int outputs) const { return inputs == inputs_ && outputs == outputs_; }
 
   /// Reads `inputs()` values and writes `outputs()`. The kernels round the input, so keep its values alike in
   /// size.
