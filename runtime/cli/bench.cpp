@@ -2,6 +2,7 @@
 #include "runtime/commands/bench_decode.h"
 #include "runtime/commands/bench_stage.h"
 #include "runtime/commands/bench_timing.h"
+#include "runtime/commands/bench_waits.h"
 
 namespace tarrean::cli {
 
@@ -22,6 +23,11 @@ void add_bench_commands(CLI::App& root) {
   {
     auto [app, options] =
         add(bench, "batch", "Many streams together, and priming from a theme", bench_batch_command);
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "waits", "How long each command takes, on a usual and a large input", bench_waits_command);
     app.add_flag("--json", options.json, "Print JSON");
   }
   add_model_benches(bench);
