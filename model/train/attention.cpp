@@ -92,7 +92,7 @@ struct AttentionFunction : torch::autograd::Function<AttentionFunction> {
 
 }  // namespace
 
-at::Tensor Attention::mix(at::Tensor& past_keys, at::Tensor& past_values) const {
+at::Tensor WindowAttention::mix(at::Tensor& past_keys, at::Tensor& past_values) const {
   const auto segment = keys.size(1), past = past_keys.size(1);
   const at::Tensor all_keys = at::cat({past_keys, keys.detach()}, 1);
   const at::Tensor all_values = at::cat({past_values, values.detach()}, 1);

@@ -6,7 +6,7 @@ namespace tarrean {
 
 /// Transformer-XL's attention over a sliding window, for a batch of heads. Word i of the segment attends to
 /// the keys from i to i + window − 1, the last of which is its own.
-struct Attention {
+struct WindowAttention {
   at::Tensor content_queries, distance_queries;  // [batch, segment, head width], scaled
   at::Tensor distances;                          // [batch, head width, window], from the farthest
   at::Tensor keys, values;                       // [batch, segment, head width]

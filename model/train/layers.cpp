@@ -59,7 +59,8 @@ at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, i
                                    .view({heads, 1, head, -1})
                                    .expand({-1, lanes, -1, -1})
                                    .reshape({batch, head, -1});
-  const Attention attention{queries("content_bias"), queries("distance_bias"), distances, qkv[1], qkv[2]};
+  const WindowAttention attention{queries("content_bias"), queries("distance_bias"), distances, qkv[1],
+                                  qkv[2]};
   const at::Tensor mixed = attention.mix(past_keys, past_values).view({heads, -1, head});
   return at::linear(mixed.transpose(0, 1).reshape({-1, sizes_.width}), weight("out"));
 }

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 
-namespace tarrean {
+#include "model/engine/device.h"
 
-enum class Device : std::uint8_t { cpu, cuda };
+namespace tarrean {
 
 /// How long, where and into which file a model trains.
 struct TrainingPlan {

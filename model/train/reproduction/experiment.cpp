@@ -60,7 +60,7 @@ class SongLesson : public Lesson {
       while (std::ssize(tokens) <= segment) {
         constexpr int widest = SongCode::widest_shift;
         const int shift = random.chance(preset_.transposed) ? random.below(2 * widest + 1) - widest : 0;
-        std::ranges::copy(code_.encode(random.pick(songs_.of[training]), shift), std::back_inserter(tokens));
+        std::ranges::copy(network_.read(random.pick(songs_.of[training]), shift), std::back_inserter(tokens));
       }
       last.insert(last.end(), tokens.begin(), tokens.begin() + segment);
       next.insert(next.end(), tokens.begin() + 1, tokens.begin() + segment + 1);
@@ -82,10 +82,10 @@ class SongLesson : public Lesson {
   /// The songs are read one after another, after a training song that fills the memory.
   std::vector<double> nats_of_each(const Parameters& parameters, std::span<const Song> songs) const {
     const c10::NoGradGuard no_gradients;
-    std::vector<Token> tokens = code_.encode(songs_.of[training].front(), 0);
+    std::vector<Token> tokens = network_.read(songs_.of[training].front(), 0);
     std::vector<std::size_t> starts{tokens.size()};
     for (const Song& song : songs) {
-      std::ranges::copy(code_.encode(song, 0), std::back_inserter(tokens));
+      std::ranges::copy(network_.read(song, 0), std::back_inserter(tokens));
       starts.push_back(tokens.size());
     }
     std::vector<float> of_token{0};
@@ -163,7 +163,7 @@ SongSet::SongSet(std::vector<Song> songs) : all(std::move(songs)) {
 }
 
 Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
-                    const TrainingPlan& plan, int songs_wanted) {
+                    const TrainingPlan& plan, const Sampling& sampling) {
   prepare_torch();
   const at::Device device = torch_device(plan.device);
   const SongCode code(songs.all, variant.encoding);
@@ -173,7 +173,7 @@ Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet&
   const Parameters parameters = to_parameters(file.tensors, device);
   Outcome outcome{.training_seconds = parse_number(file.metadata["seconds"]).value_or(0),
                   .test_bits = lesson.nats_of_each(parameters, songs.of[test]),
-                  .songs = network.compose(parameters, songs_wanted, mix(plan.seed, 2))};
+                  .songs = network.compose(parameters, sampling, mix(plan.seed, 2))};
   for (double& bits : outcome.test_bits) bits /= std::numbers::ln2;
   for (const auto& [name, tensor] : file.tensors) outcome.weights += tensor.values.size();
   return outcome;

@@ -7,18 +7,23 @@
 
 namespace tarrean {
 
-/// What the five variants share.
+/// What the variants share.
 struct Preset {
   NetworkSizes sizes{3, 64, 2, 128};
   int segment = 128;
   int lanes = 8;
-  double passes = 40;
+  double passes = 24;
   double dropout = 0.1;
   double adam_rate = 0;    // above 0: plain Adam at this steady rate, in place of the trainer's own optimiser
   bool post_norm = false;  // for the gated variants
   double transposed = 0.6;  // the share of songs that are trained on in another key
 
   static Preset paper() { return {named_sizes("paper"), 512, 4, 1200, 0.1, 1e-5, true, 0}; }
+};
+
+struct Sampling {
+  int songs = 500;
+  double temperature = 1;
 };
 
 struct SongSet {
@@ -38,6 +43,6 @@ struct Outcome {
 
 /// Trains one variant, or takes it as an earlier run left it in `plan.output`, and has it compose.
 Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
-                    const TrainingPlan& plan, int songs_wanted);
+                    const TrainingPlan& plan, const Sampling& sampling);
 
 }  // namespace tarrean

@@ -18,8 +18,8 @@ struct ReproduceOptions {
   fs::path data;
   fs::path folder;
   Preset preset;
-  std::vector<Variant> variants{paper_variants.begin(), paper_variants.end()};
-  int songs = 500;
+  std::vector<Variant> variants{all_variants.begin(), all_variants.end()};
+  Sampling sampling;
   TrainingPlan plan;
 };
 
@@ -33,8 +33,9 @@ ReproduceOptions parse_reproduce_options(CommandLine& line) {
   line.add("--force", options.plan.force, "Train again, and replace what that folder holds");
   line.add("--preset", preset, "quick, which takes minutes, or paper: its own size and schedule");
   line.add("--passes", passes, "Passes over the songs, in place of the preset's", 1e-3, 1e6);
-  line.add("--songs", options.songs, "Songs that each model composes (500)", 2, 10'000);
-  line.add("--only", only, "One model: xl-remi, xl-cp, xl-rms-cp, xl-gru-cp or tarrean");
+  line.add("--songs", options.sampling.songs, "Songs that each model composes (500)", 2, 10'000);
+  line.add("--temperature", options.sampling.temperature, "Of the sampler (1)", 0.1, 2);
+  line.add("--only", only, "One model: xl-remi, xl-cp, xl-rms-cp, xl-gru-cp, tarrean or tarrean-cues");
   line.add_machine(options.plan);
   line.parse();
   constexpr std::array<std::string_view, 2> presets{"quick", "paper"};
@@ -47,7 +48,7 @@ ReproduceOptions parse_reproduce_options(CommandLine& line) {
                 [&](const Variant& variant) { return !only.empty() && variant.file != only; });
   if (options.variants.empty()) {
     std::vector<std::string_view> names;
-    for (const Variant& variant : paper_variants) names.push_back(variant.file);
+    for (const Variant& variant : all_variants) names.push_back(variant.file);
     throw UserError("unknown model \"{}\": {}", only, suggest_spelling(only, names));
   }
   return options;
@@ -76,7 +77,7 @@ VariantResult result_of(const Variant& variant, const SongSet& songs, const Repr
     check_output(tunebook,
                  plan.force || exists(plan.output));  // songs beside their weights are ours to replace
   }
-  VariantResult result{variant, try_variant(variant, options.preset, songs, plan, options.songs)};
+  VariantResult result{variant, try_variant(variant, options.preset, songs, plan, options.sampling)};
   if (result.outcome.songs.size() < 2)
     throw UserError("{} composed no songs: give it more --passes", variant.name);
   // The songs are measured as written, so that `tarrean evaluate` gives the same figures for the file.

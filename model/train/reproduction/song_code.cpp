@@ -4,12 +4,6 @@
 #include <set>
 
 namespace tarrean {
-namespace {
-
-enum CompoundType : std::uint8_t { metrical_type, note_type, end_type };
-enum CompoundField : std::uint8_t { type_field, beat_field, pitch_field, duration_field };
-
-}  // namespace
 
 SongCode::SongCode(std::span<const Song> songs, Encoding encoding) : encoding_(encoding) {
   std::set<Event> seen;
@@ -79,7 +73,8 @@ std::vector<Token> SongCode::encode(const Song& song, int shift) const {
 
 std::vector<SongCode::Event> SongCode::events_of(std::span<const Token> tokens) const {
   std::vector<Event> events;
-  for (const auto& [fields, shift] : tokens) {
+  for (const Token& token : tokens) {
+    const auto& fields = token.fields;
     if (encoding_ == Encoding::remi) {
       events.push_back(vocabulary_[fields[0]]);
     } else if (fields[type_field] == metrical_type) {

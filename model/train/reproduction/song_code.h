@@ -8,16 +8,21 @@ namespace tarrean {
 
 enum class Encoding : std::uint8_t {
   remi,     // a token for each event
-  compound  // a word for each bar line or position, and one for each note: type, bar/beat, pitch and duration
+  compound  // a word for each bar line or position, and one for each note
 };
+
+enum CompoundType : std::uint8_t { metrical_type, note_type, end_type };
+enum CompoundField : std::uint8_t { type_field, beat_field, pitch_field, duration_field };
 
 /// A REMI token, which has one field, or a compound word.
 struct Token {
   static constexpr int most_fields = 4;
   static constexpr int unused = -1;
+  static constexpr int cue_count = 11;
 
   std::array<int, most_fields> fields{unused, unused, unused, unused};
   int shift = 0;  // semitones by which its song was transposed for training; the network is told
+  std::array<int, cue_count> cues{};
 
   bool operator==(const Token&) const = default;
 };
@@ -34,6 +39,10 @@ class SongCode {
   bool uses(int first, int field) const;
   /// The last token of every song, and so the one before the first.
   Token end() const;
+  /// Of a compound word.
+  bool is_bar_line(const Token& word) const {
+    return word.fields[0] == metrical_type && word.fields[beat_field] < first_of(position);
+  }
 
   std::vector<Token> encode(const Song& song, int shift) const;
   /// Events that come out of order are passed over.

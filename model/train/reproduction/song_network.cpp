@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/train/reproduction/song_cues.h"
 #include "model/words/random.h"
 
 namespace tarrean {
@@ -33,9 +34,19 @@ SongNetwork::SongNetwork(const Variant& variant, const Preset& preset, const Son
     : code_(code),
       sizes_(preset.sizes),
       gates_(variant.gates),
+      cues_(variant.cues),
       layers_(sizes_, {variant.gates, variant.rms_norm, variant.gates && preset.post_norm}, device),
       first_rows_{0} {
   for (const int size : code.field_sizes()) first_rows_.push_back(first_rows_.back() + 1 + size);
+  first_rows_.push_back(first_rows_.back() + 2 * SongCode::widest_shift + 1);
+}
+
+std::vector<Token> SongNetwork::read(const Song& song, int shift) const {
+  std::vector<Token> tokens = code_.encode(song, shift);
+  if (!cues_) return tokens;
+  SongCues cues(code_);
+  for (Token& token : tokens) token.cues = cues.after(token);
+  return tokens;
 }
 
 Tensors SongNetwork::first_weights(std::uint64_t seed) const {
@@ -53,8 +64,8 @@ Tensors SongNetwork::first_weights(std::uint64_t seed) const {
     for (float& value : tensor.values) value = float(random.between(-reach, reach));
   };
   const int reader = sizes_.reader_width();
-  draw("features.table", {first_rows_.back() + 2 * SongCode::widest_shift + 1, sizes_.width},
-       1 / std::sqrt(fields()));
+  draw("features.table", {first_rows_.back() + (cues_ ? SongCues::rows(code_) : 0), sizes_.width},
+       1 / std::sqrt(fields() + cues_ * Token::cue_count));
   weights.erase("reader.table");
   if (fields() > 1) draw("reader.table", {first_rows_[fields() - 1], reader}, 0.4);
   for (int field = 0; field < fields(); ++field) {
@@ -70,10 +81,12 @@ at::Tensor SongNetwork::hidden(const Parameters& parameters, std::span<const Tok
   std::vector<std::int64_t> rows;
   for (std::size_t i = 0; i < last.size(); ++i) {
     for (int field = 0; field < fields(); ++field) rows.push_back(row_of(last[i], field));
-    rows.push_back(first_rows_.back() + SongCode::widest_shift + next[i].shift);
+    rows.push_back(first_rows_[fields()] + SongCode::widest_shift + next[i].shift);
+    if (!cues_) continue;
+    for (const int cue : last[i].cues) rows.push_back(first_rows_.back() + cue);
   }
-  const at::Tensor input =
-      at::dropout(sum_rows(parameters.at("features.table"), rows, fields() + 1), dropout, true);
+  const at::Tensor input = at::dropout(
+      sum_rows(parameters.at("features.table"), rows, int(rows.size() / last.size())), dropout, true);
   return layers_.read(layers_.apply(parameters, input, lanes, memory, dropout), parameters.at("reader.gain"),
                       parameters.at("reader.in"));
 }
@@ -106,21 +119,24 @@ at::Tensor SongNetwork::nats(const Parameters& parameters, std::span<const Token
 
 // Each lane composes song after song, as in training. Its first, which began from an empty memory, is
 // dropped. It then gives a fixed number, so that short songs are not favoured.
-std::vector<Song> SongNetwork::compose(const Parameters& parameters, int count, std::uint64_t seed) const {
+std::vector<Song> SongNetwork::compose(const Parameters& parameters, const Sampling& sampling,
+                                       std::uint64_t seed) const {
   const c10::NoGradGuard no_gradients;
-  const int lanes = std::min(count, most_composing_lanes);
+  const int count = sampling.songs, lanes = std::min(count, most_composing_lanes);
   std::vector<Song> songs(count);
   std::vector<int> places(lanes);  // in `songs`, of each lane's present song
   for (int lane = 0; lane < lanes; ++lane) places[lane] = lane - lanes;
   std::vector<std::vector<Token>> drafts(lanes);
   std::vector<Token> last(lanes, code_.end());
+  std::vector<SongCues> cues(lanes, SongCues(code_));
   Layers::Memory memory;
   Random random(seed);
   while (std::ranges::min(places) < count) {
     std::vector<Token> next(lanes);
     at::Tensor state = hidden(parameters, last, next, lanes, memory, 0);
     for (int field = 0; field < fields(); ++field) {
-      const Tensor odds = from_torch(logits(parameters, state, next, field).softmax(-1));
+      const Tensor odds =
+          from_torch(logits(parameters, state, next, field).div(sampling.temperature).softmax(-1));
       const std::size_t size = odds.shape[1];
       for (int lane = 0; lane < lanes; ++lane) {
         if (code_.uses(next[lane].fields[0], field))
@@ -130,7 +146,8 @@ std::vector<Song> SongNetwork::compose(const Parameters& parameters, int count, 
     for (int lane = 0; lane < lanes; ++lane) {
       if (drafts[lane].size() == most_song_tokens) next[lane] = code_.end();
       drafts[lane].push_back(next[lane]);
-      if (next[lane] != code_.end()) continue;
+      if (cues_) next[lane].cues = cues[lane].after(next[lane]);
+      if (drafts[lane].back() != code_.end()) continue;
       if (places[lane] >= 0 && places[lane] < count) songs[places[lane]] = code_.decode(drafts[lane]);
       drafts[lane].clear();
       places[lane] += lanes;

@@ -12,12 +12,15 @@ class SongNetwork {
 
   Tensors first_weights(std::uint64_t seed) const;
 
+  /// A song's tokens, with their cues if this variant takes them.
+  std::vector<Token> read(const Song& song, int shift) const;
+
   /// Of each of `next`, given `last` and all before. Both are [lanes, segment].
   at::Tensor nats(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
                   int lanes, Layers::Memory& memory, double dropout) const;
 
-  /// Samples from the network as it is: at a temperature of 1, with no truncation and no grammar.
-  std::vector<Song> compose(const Parameters& parameters, int count, std::uint64_t seed) const;
+  /// With no truncation and no grammar.
+  std::vector<Song> compose(const Parameters& parameters, const Sampling& sampling, std::uint64_t seed) const;
 
  private:
   at::Tensor hidden(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,
@@ -30,9 +33,9 @@ class SongNetwork {
 
   const SongCode& code_;
   NetworkSizes sizes_;
-  bool gates_;
+  bool gates_, cues_;
   Layers layers_;
-  std::vector<int> first_rows_;  // of each field in the tables, and then of the shifts
+  std::vector<int> first_rows_;  // of each field in the tables, then of the shifts, then of the cues
 };
 
 }  // namespace tarrean

@@ -35,7 +35,7 @@ TableRow metric_heading() {
 }
 
 double published_distance(const Variant& variant, std::size_t metric) {
-  return std::abs(variant.published[metric] - published_real[metric]);
+  return std::abs(variant.published.value()[metric] - published_real[metric]);
 }
 
 /// The margin is the sampling error of both sides.
@@ -46,27 +46,30 @@ Estimate distance_between(Estimate a, Estimate b) {
 std::string training_table(const SongSet& songs, Results results) {
   std::vector<double> notes;
   for (const Song& song : songs.of[test]) notes.push_back(double(song.notes.size()));
-  const VariantResult& last = results.back();
+  const auto tarrean =
+      std::ranges::find(results, tarrean_variant.name, [](auto& result) { return result.variant.name; });
+  const VariantResult& yardstick = tarrean == results.end() ? results.back() : *tarrean;
   std::vector<TableRow> rows{{"Model", "Paper, days", "Ours, seconds", "Weights", "Held-out bits a note",
-                              fmt::format("Less {}'s", last.variant.name)}};
+                              fmt::format("Less {}'s", yardstick.variant.name)}};
   for (const auto& [variant, outcome, metrics] : results) {
     std::vector<double> more = outcome.test_bits;
-    for (std::size_t i = 0; i < more.size(); ++i) more[i] -= last.outcome.test_bits[i];
+    for (std::size_t i = 0; i < more.size(); ++i) more[i] -= yardstick.outcome.test_bits[i];
     rows.push_back({std::string(variant.name),
                     variant.published_days > 0 ? fmt::format("{:.2f}", variant.published_days) : "",
                     fmt::format("{:.0f}", outcome.training_seconds), std::to_string(outcome.weights),
                     shown(ratio_of_sums(outcome.test_bits, notes), 3),
-                    &outcome == &last.outcome ? "" : shown(ratio_of_sums(more, notes), 3)});
+                    &outcome == &yardstick.outcome ? "" : shown(ratio_of_sums(more, notes), 3)});
   }
   return markdown_table(rows);
 }
 
 std::string means_table(const Means& real, Results results) {
   std::vector<TableRow> rows{metric_heading()};
-  const auto add = [&](std::string_view name, const Means& ours, const Metrics& published) {
+  const auto add = [&](std::string_view name, const Means& ours, const std::optional<Metrics>& published) {
     rows.push_back(metric_row(name, [&](std::size_t m) { return shown(ours[m].value, m); }));
     rows.push_back(metric_row("  ±", [&](std::size_t m) { return shown(ours[m].margin, m); }));
-    rows.push_back(metric_row("  paper", [&](std::size_t m) { return shown(published[m], m); }));
+    if (published)
+      rows.push_back(metric_row("  paper", [&](std::size_t m) { return shown((*published)[m], m); }));
   };
   add("Real data", real, published_real);
   for (const VariantResult& result : results)
@@ -82,28 +85,25 @@ std::string distances_table(const Means& real, Results results) {
       const Estimate distance = distance_between(means[m], real[m]);
       return shown(distance.value, m) + (distance.value > distance.margin ? "*" : "");
     }));
+    if (!result.variant.published) continue;
     rows.push_back(metric_row(
         "  paper", [&](std::size_t m) { return shown(published_distance(result.variant, m), m); }));
   }
   return markdown_table(rows);
 }
 
-std::string target_table(const Means& real, const VariantResult& result) {
-  const Means means = mean_metrics(result.metrics);
-  const auto distance = [&](std::size_t m) { return distance_between(means[m], real[m]); };
-  const auto half = [](std::size_t m) { return published_distance(paper_variants.back(), m) / 2; };
-  const auto verdict = [&](std::size_t m) {
-    return distance(m).value <= half(m)              ? "half"
-           : distance(m).value <= distance(m).margin ? "error"
-                                                     : "MISSED";
-  };
-  TableRow heading = metric_heading();
-  heading[0] = result.variant.name;
-  return markdown_table(
-      {heading, metric_row("Our distance", [&](std::size_t m) { return shown(distance(m).value, m); }),
-       metric_row("Half the paper's", [&](std::size_t m) { return shown(half(m), m); }),
-       metric_row("Sampling error", [&](std::size_t m) { return shown(distance(m).margin, m); }),
-       metric_row("Within", verdict)});
+std::string target_table(const Means& real, Results results) {
+  const auto half = [](std::size_t m) { return published_distance(tarrean_variant, m) / 2; };
+  std::vector<TableRow> rows{
+      metric_heading(), metric_row("Half the paper's", [&](std::size_t m) { return shown(half(m), m); })};
+  for (const VariantResult& result : results) {
+    const Means means = mean_metrics(result.metrics);
+    rows.push_back(metric_row(result.variant.name, [&](std::size_t m) {
+      const auto [distance, margin] = distance_between(means[m], real[m]);
+      return distance <= half(m) ? "half" : distance <= margin ? "error" : "MISSED";
+    }));
+  }
+  return markdown_table(rows);
 }
 
 std::string copying_table(const SongSet& songs, Results results) {
@@ -142,7 +142,7 @@ std::string paper_tables(const SongSet& songs, std::span<const Metrics> real, Re
       "Target: at most half of the paper's TARREAN row in Table 4, or within sampling error.\n\n{}\n"
       "Copying: runs of notes whose intervals and rhythm a training song has too, in any key.\n\n{}",
       songs.of[test].size(), training_table(songs, results), real.size(), means_table(means, results),
-      distances_table(means, results), target_table(means, results.back()), copying_table(songs, results));
+      distances_table(means, results), target_table(means, results), copying_table(songs, results));
 }
 
 }  // namespace tarrean

@@ -15,7 +15,7 @@ using namespace tarrean;
 namespace {
 
 /// Word by word, with gradients by autograd.
-at::Tensor plain_attention(const Attention& given, const at::Tensor& past_keys,
+at::Tensor plain_attention(const WindowAttention& given, const at::Tensor& past_keys,
                            const at::Tensor& past_values) {
   const at::Tensor keys = at::cat({past_keys, given.keys}, 1),
                    values = at::cat({past_values, given.values}, 1);
@@ -35,8 +35,8 @@ DOCTEST_TEST_CASE("attention and its gradients are those of the plain formula, a
   prepare_torch();
   for (const auto& [segment, window] : {std::pair{1, 32}, {50, 32}, {150, 32}, {128, 160}}) {
     const auto drawn = [](int rows, int columns) { return at::randn({3, rows, columns}).requires_grad_(); };
-    const Attention given{drawn(segment, 4), drawn(segment, 4), drawn(4, window), drawn(segment, 4),
-                          drawn(segment, 4)};
+    const WindowAttention given{drawn(segment, 4), drawn(segment, 4), drawn(4, window), drawn(segment, 4),
+                                drawn(segment, 4)};
     at::Tensor past_keys = at::randn({3, window - 1, 4}), past_values = at::randn({3, window - 1, 4});
     const at::Tensor direction = at::randn({3, segment, 4});
     const auto with_gradients = [&](const at::Tensor& mixed) {
