@@ -112,7 +112,7 @@ class FaultRig {
   std::string await_health() {
     level_ = level_ % 127 + 1;
     for (const Instant limit = clock.now() + 20s;; std::this_thread::sleep_for(10ms)) {
-      daemon_->await("\a", 1ms);  // which keeps its pipe empty
+      for (ChildProcess* child : {&*daemon_, &*jack_}) child->await("\a", 1ms);  // which empties its pipe
       sender_.send_osc("/knob", float(level_));
       board_->print(fmt::format("{}\n", level_));
       publisher_->publish("trial/knob", fmt::format(R"({{"level": {}}})", level_));
@@ -183,8 +183,10 @@ class FaultRig {
     publisher_.emplace(MqttSettings{.port = broker_.port()}, MqttMessage(), [] {});
   }
 
+  /// Synchronous, so that a loaded machine loses no message. It then waits a second for a client that has
+  /// died.
   void start_jack() {
-    jack_.emplace(std::vector<std::string>{"jackd", "-n", jack_name_, "-r", "-S", "-t", "5000", "-d", "dummy",
+    jack_.emplace(std::vector<std::string>{"jackd", "-n", jack_name_, "-r", "-S", "-t", "100", "-d", "dummy",
                                            "-r", "48000", "-p", "1024"});
     ear_.emplace(clock);
   }

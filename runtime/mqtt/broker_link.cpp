@@ -1,5 +1,6 @@
 #include "runtime/mqtt/broker_link.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <mosquitto.h>
 #include <poll.h>
@@ -27,6 +28,7 @@ struct BrokerLink::Shared {
   std::condition_variable changed;
   std::function<void()> wake;
   std::set<std::string> filters;
+  bool filters_are_new = false;
   std::vector<MqttMessage> outbox;
   std::deque<MqttMessage> inbox;
   State state;
@@ -54,6 +56,7 @@ class BrokerLink::Session {
     if (!code)
       code = mosquitto_connect_bind_async(client_.get(), settings.host.c_str(), settings.port, keepalive,
                                           only_ipv4 ? "0.0.0.0" : nullptr);
+    if (!code) fcntl(mosquitto_socket(client_.get()), F_SETFD, FD_CLOEXEC);
     const auto began = std::chrono::steady_clock::now();
     while (!code) {
       if (!accepted_ && gives_up(std::chrono::steady_clock::now() - began)) return reason("nothing answers");
@@ -138,7 +141,8 @@ class BrokerLink::Session {
   bool exchange() {
     std::unique_lock lock(shared_.mutex);
     if (shared_.stopping || !accepted_) return !shared_.stopping;
-    const std::set<std::string> filters = shared_.filters;
+    const bool subscribes = std::exchange(shared_.filters_are_new, false) || !shared_.state.connected;
+    const std::set<std::string> filters = subscribes ? shared_.filters : std::set<std::string>();
     const std::vector<MqttMessage> outbox = std::exchange(shared_.outbox, {});
     if (State& state = shared_.state; !state.connected) {
       state = {true, state.connections + 1, state.lost,
@@ -146,18 +150,19 @@ class BrokerLink::Session {
     }
     lock.unlock();
     // A failure here shows in the loop as well.
-    for (const std::string& filter : subscribed_) {
-      if (!filters.contains(filter)) mosquitto_unsubscribe(client_.get(), nullptr, filter.c_str());
-    }
-    for (const std::string& filter : filters) {
-      if (!subscribed_.contains(filter)) mosquitto_subscribe(client_.get(), nullptr, filter.c_str(), 0);
-    }
-    subscribed_ = filters;
+    if (subscribes) subscribe(filters);
     for (const auto& [topic, payload, retained] : outbox) {
       mosquitto_publish(client_.get(), nullptr, topic.c_str(), int(payload.size()), payload.data(), 0,
                         retained);
     }
     return true;
+  }
+
+  void subscribe(const std::set<std::string>& filters) {
+    for (const std::string& filter : std::exchange(subscribed_, filters)) {
+      if (!filters.contains(filter)) mosquitto_unsubscribe(client_.get(), nullptr, filter.c_str());
+    }
+    for (const std::string& filter : filters) mosquitto_subscribe(client_.get(), nullptr, filter.c_str(), 0);
   }
 
   Shared& shared_;
@@ -219,6 +224,7 @@ BrokerLink::~BrokerLink() {
 void BrokerLink::subscribe(std::set<std::string> filters) {
   const std::scoped_lock lock(shared_->mutex);
   shared_->filters = std::move(filters);
+  shared_->filters_are_new = true;
 }
 
 void BrokerLink::publish(const std::string& topic, std::string payload) {

@@ -40,7 +40,7 @@ class BrokerLink {
   BrokerLink(MqttSettings settings, MqttMessage will, std::function<void()> wake);
   ~BrokerLink();
 
-  /// These hold for every connection, until the next call.
+  /// These hold for every connection, until the next call. Each call brings their retained messages anew.
   void subscribe(std::set<std::string> filters);
 
   /// Retained. It replaces one for the same topic that has not left yet, and is lost with the connection.

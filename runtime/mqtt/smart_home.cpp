@@ -43,6 +43,8 @@ void SmartHome::listen() {
 }
 
 void SmartHome::hear(Input& input, const MqttMessage& message) {
+  // A state stands, but a heartbeat or a tap that the broker kept is long past.
+  if (message.retained && input.status.kind != Kind::value) return;
   auto [verdict, sample] = read_payload(message.payload, input.settings.fields);
   TrafficCounts& counts = input.status.counts;
   if (verdict != Payload::Verdict::good) {
@@ -54,23 +56,26 @@ void SmartHome::hear(Input& input, const MqttMessage& message) {
   performance_.hear(input.index, sample);
 }
 
-void SmartHome::report(const Status& status, const Condition& condition) {
-  const BrokerLink::State link = link_.state();
+void SmartHome::look() {
+  state_ = link_.state();
   for (Input& input : inputs_) {
     InputStatus& device = input.status;
-    device.open = link.connected;
+    device.open = state_.connected;
     device.state =
-        link.connected ? "listening to " + printable(input.settings.topic) : "waiting for the broker";
-    if (link.connected && device.counts.good == 0 && device.counts.bad + device.counts.ignored > 0) {
+        state_.connected ? "listening to " + printable(input.settings.topic) : "waiting for the broker";
+    if (state_.connected && device.counts.good == 0 && device.counts.bad + device.counts.ignored > 0) {
       device.state += input.settings.fields.empty()
                           ? ", which holds no number, ON or OFF; for JSON, name a `field`"
                           : ", which holds no JSON with a number, ON or OFF in that `field`";
     }
-    device.counts.lost = link.lost;
+    device.counts.lost = state_.lost;
     performance_.show_device(input.index, device);
   }
-  if (!home_assistant_ || !link.connected) return;
-  if (std::exchange(announced_, link.connections) != link.connections) home_assistant_->announce();
+}
+
+void SmartHome::report(const Status& status, const Condition& condition) {
+  if (!home_assistant_ || !state_.connected) return;
+  if (std::exchange(announced_, state_.connections) != state_.connections) home_assistant_->announce();
   home_assistant_->report(status, condition);
 }
 

@@ -18,12 +18,14 @@ class SmartHome {
   /// Hands what has arrived to the inputs and to Home Assistant.
   void listen();
 
-  /// Call several times a second.
+  /// Call both several times a second: the first before the status is taken, which then shows the topics.
+  void look();
   void report(const Status& status, const Condition& condition);
 
-  BrokerLink::State state() const { return link_.state(); }
+  /// As of the latest `look`.
+  const BrokerLink::State& state() const { return state_; }
 
-  /// Why the latest command that was refused was.
+  /// Says which command was last refused, and why.
   const std::string& refusal() const { return refusal_; }
 
  private:
@@ -37,6 +39,7 @@ class SmartHome {
 
   LivePerformance& performance_;
   BrokerLink link_;
+  BrokerLink::State state_;
   std::vector<Input> inputs_;
   std::optional<HomeAssistant> home_assistant_;
   std::uint64_t announced_ = 0;  // on which connection

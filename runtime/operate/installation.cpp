@@ -44,6 +44,7 @@ void Installation::open_smart_home() {
 }
 
 Installation::Report Installation::attend(bool with_token) {
+  if (smart_home_) smart_home_->look();
   Report report{performance_->status(), outputs_.states()};
   if (config_.presence) presence_.attend(*config_.presence, report.status, performance_->conductor());
   if (held_) held_->note(report.status);

@@ -21,8 +21,10 @@ class PrivateBus {
                                                                      address_));
     daemon.emplace(fmt::format("dbus-daemon --nofork --nosyslog --config-file='{}' 2>/dev/null", config));
   }
-  void start_bluez() {
-    bluez.emplace("/usr/bin/python3 -B -m dbusmock --system -t tests/wire/bluez_strap.py >/dev/null");
+  void start_bluez(std::string_view adapter = "hci0") {
+    bluez.emplace(fmt::format(
+        "env ADAPTER={} /usr/bin/python3 -B -m dbusmock --system -t tests/wire/bluez_strap.py >/dev/null",
+        adapter));
   }
 
   void wearer(std::string_view call) const {
@@ -68,7 +70,7 @@ TEST_CASE("a strap is found and followed, whatever comes late or goes away") {
   REQUIRE(rig->until_state("no system bus"));
   bus.start();
   REQUIRE(rig->until_state("BlueZ is not running"));
-  bus.start_bluez();
+  bus.start_bluez("hci1");
   REQUIRE(rig->until_open());
   bus.wearer("Notify string:0047");
   CHECK(rig->heard(0, 4) == "120 none 70 71");

@@ -4,6 +4,8 @@ As in BlueZ, the characteristic exists only while the strap is connected, and no
 The test plays the wearer through Notify and WalkAway.
 """
 
+import os
+
 import dbus
 from dbusmock import MOCK_IFACE, get_object, get_objects
 
@@ -12,7 +14,7 @@ MAIN_OBJ = "/"
 SYSTEM_BUS = True
 IS_OBJECT_MANAGER = True
 
-ADAPTER = "/org/bluez/hci0"
+ADAPTER = "/org/bluez/" + os.environ.get("ADAPTER", "hci0")
 STRAP = ADAPTER + "/dev_A0_00_00_00_00_01"
 MEASUREMENT = STRAP + "/service000e/char000f"
 ADAPTER_API = "org.bluez.Adapter1"
