@@ -4,7 +4,7 @@
 #include "runtime/bench/loudness.h"
 #include "runtime/config/names.h"
 #include "runtime/sound/limiter.h"
-#include "tests/daemon/rig.h"
+#include "tests/stage/jack_rig.h"
 
 namespace tarrean {
 namespace {
@@ -85,19 +85,50 @@ TEST_CASE("a wrong soundfont, or too long a WAV file, is refused with its cure a
 
 TEST_CASE("the synthesiser waits for a JACK server, sounds through it, and outlives it") {
   use_private_jack();
+  // With a MIDI port beside it, as libjack frees all of a dead server's clients when one of them opens anew.
+  Show show(
+      "music = {energy = 0.9, tempo = 200}\noutput.a = {synth = true, system = 'jack'}\n"
+      "output.b = {midi = 'Tarrean', system = 'jack'}");
+  REQUIRE(show.daemon.await("no sound device"));
+  for (int round = 0; round < 2; ++round) {
+    const JackServer jack;
+    REQUIRE(heals([] { return count_of("Tarrean sound:left", output_of({"jack_lsp"})) == 1; }));
+    output_of({"jack_rec", "-f", show.folder / "heard.wav", "-d", "1", "-b", "16", "Tarrean sound:left"});
+    CHECK(std::ranges::max(samples_of(show.folder / "heard.wav")) > 300);
+  }
+  show.end();
+}
+
+TEST_CASE("so it does with a PulseAudio server") {
   const ScratchFolder folder;
-  ChildProcess daemon(program(
-      {"run", folder.write("show.toml", "music.energy = 0.9\noutput.a = {synth = true, system = 'jack'}"),
-       "--seed", "1"}));
-  REQUIRE(daemon.await("no sound device"));
-  JackRig jack;
-  REQUIRE(daemon.await("sounding through jack"));
-  output_of({"jack_rec", "-f", folder / "heard.wav", "-d", "3", "-b", "16", "Tarrean sound:left"});
-  CHECK(std::ranges::max(samples_of(folder / "heard.wav")) > 300);
-  jack.server.signal(SIGTERM);
-  CHECK(daemon.await("the sound device has stopped"));
-  daemon.signal(SIGTERM);
-  CHECK_MESSAGE(daemon.finish() == 0, daemon.output());
+  const std::string socket = folder / "socket", home = folder.path();
+  setenv("PULSE_SERVER", ("unix:" + socket).c_str(), 1);
+  Show show("output.a = {synth = true, system = 'pulseaudio'}");
+  for (int round = 0; round < 2; ++round) {
+    ChildProcess server({"env", "HOME=" + home, "XDG_RUNTIME_DIR=" + home,
+                         "DBUS_SESSION_BUS_ADDRESS=unix:path=" + home + "/none", "pulseaudio", "-n",
+                         "--disable-shm", "--use-pid-file=no", "--exit-idle-time=-1", "-L",
+                         "module-null-sink", "-L",
+                         "module-native-protocol-unix auth-anonymous=1 socket=" + socket});
+    CHECK(heals([] {
+      ChildProcess list({"pactl", "list", "short", "sink-inputs"});
+      return list.finish() == 0 && count_of("48000Hz", list.output()) == 1;
+    }));
+    server.signal(SIGKILL);
+  }
+  show.end();
+}
+
+TEST_CASE("a WAV file that is interrupted, even by kill -9, leaves nothing behind") {
+  const ScratchFolder folder;
+  ChildProcess render(program({"generate", "--bars", "100", "-o", folder / "a.wav"}));
+  REQUIRE(eventually([&] {
+    return count_of(folder.path().string(),
+                    output_of({"sh", "-c", fmt::format("ls -l /proc/{}/fd; true", render.id())})) > 0;
+  }));
+  render.signal(SIGKILL);
+  CHECK(render.finish() == 128 + SIGKILL);
+  CHECK(is_empty(folder.path()));
 }
 
 }  // namespace

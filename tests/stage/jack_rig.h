@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cmath>
+#include <fstream>
+#include <functional>
+#include <set>
+
+#include "runtime/midi/connection.h"
+#include "tests/daemon/rig.h"
+
+namespace tarrean {
+
+/// False after half a minute.
+inline bool eventually(const std::function<bool()>& holds) {
+  for (const Clock clock; clock.now() < std::chrono::seconds(30);) {
+    if (holds()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return false;
+}
+
+/// The promise is 2 s. A loaded machine may break it, which is shown and fails nothing.
+inline bool heals(const std::function<bool()>& holds) {
+  const Clock clock;
+  const bool healed = eventually(holds);
+  WARN(to_seconds(clock.now()) < 2);
+  return healed;
+}
+
+struct JackServer {
+  JackServer() {
+    eventually([] { return ChildProcess({"jack_lsp"}).finish() == 0; });
+  }
+
+  // Synchronous, so that the server waits for a slow client and loses nothing.
+  ChildProcess process{{"jackd", "-n", use_private_jack(), "-r", "-S", "-t", "5000", "-d", "dummy", "-r",
+                        "48000", "-p", "512"}};
+};
+
+/// JACK's own monitor, listening on "NAME:input".
+class Monitor {
+ public:
+  struct Heard : MidiMessage {
+    double ms = 0;  // by the server's frames
+  };
+
+  explicit Monitor(const std::string& name)
+      : process_({"sh", "-c", "exec stdbuf -oL jack_midi_dump -a \"$0\" >\"$1\"", name, folder_ / "dump"}) {
+    eventually([&] { return count_of(name + ":input", output_of({"jack_lsp"})) > 0; });
+  }
+  ~Monitor() { process_.signal(SIGINT); }
+
+  /// Those whose first byte, under `mask`, is `status`.
+  std::vector<Heard> heard(int status = 0, int mask = 0) const {
+    std::vector<Heard> messages;
+    std::ifstream lines(folder_ / "dump");
+    for (std::string line; std::getline(lines, line) && !lines.eof();) {
+      unsigned frame = 0;
+      Heard message;
+      auto& [first, second, third] = message.bytes;
+      if (std::sscanf(line.c_str(), "%u: %hhx %hhx %hhx", &frame, &first, &second, &third) < 2) continue;
+      // The description that follows the bytes can begin with a hexadecimal letter.
+      std::fill(message.bytes.begin() + long(message.size()), message.bytes.end(), 0);
+      message.ms = frame / 48.0;
+      if ((first & mask) == status) messages.push_back(message);
+    }
+    return messages;
+  }
+  std::vector<Heard> notes() const { return heard(MidiMessage::note_on, 0xF0); }
+  long count(const MidiMessage& message) const {
+    const std::vector<Heard> all = heard();
+    return std::count(all.begin(), all.end(), message);
+  }
+
+  /// What would sound on an instrument that ignores All Notes Off.
+  std::set<int> sounding() const {
+    std::set<int> notes;
+    for (const Heard& message : heard()) {
+      if (message.type() == MidiMessage::note_on) notes.insert(message.channel() << 7 | message.number());
+      if (message.type() == MidiMessage::note_off) notes.erase(message.channel() << 7 | message.number());
+    }
+    return notes;
+  }
+
+ private:
+  ScratchFolder folder_;
+  ChildProcess process_;
+};
+
+/// A keyboard that the test plays, on the port "NAME:out".
+class Controller {
+ public:
+  explicit Controller(const std::string& name) : connection_({.client = name, .system = MidiSystem::jack}) {
+    REQUIRE(heals([&] {
+      return connection_.tend(), connection_.endpoint() && connection_.endpoint()->company().present > 0;
+    }));
+  }
+  void send(const MidiMessage& message) { connection_.endpoint()->send(message); }
+
+ private:
+  MidiConnection connection_;
+};
+
+/// `tarrean run` on a configuration.
+struct Show {
+  explicit Show(const std::string& configuration)
+      : daemon(program({"run", folder.write("show.toml", configuration), "--seed", "1"})) {
+    REQUIRE_MESSAGE(daemon.await("playing with seed"), daemon.output());
+  }
+  void end() {
+    daemon.signal(SIGTERM);
+    CHECK_MESSAGE(daemon.finish() == 0, daemon.output());
+  }
+
+  ScratchFolder folder;
+  ChildProcess daemon;
+};
+
+/// The median distance, in milliseconds, from each note to the nearest clock.
+inline double distance_to_clocks(const std::vector<Monitor::Heard>& notes,
+                                 const std::vector<Monitor::Heard>& clocks) {
+  std::vector<double> distances;
+  for (const auto& note : notes) {
+    double nearest = INFINITY;
+    for (const auto& clock : clocks) nearest = std::min(nearest, std::abs(note.ms - clock.ms));
+    distances.push_back(nearest);
+  }
+  std::ranges::sort(distances);
+  return distances.at(distances.size() / 2);
+}
+
+}  // namespace tarrean

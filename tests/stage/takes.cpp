@@ -1,0 +1,107 @@
+#include <sys/stat.h>
+
+#include <random>
+
+#include "model/score/read_scores.h"
+#include "runtime/outputs/recorder.h"
+#include "runtime/outputs/rolling_takes.h"
+#include "runtime/outputs/unused_name.h"
+#include "tests/daemon/rig.h"
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A bar of 2 s, whose last note is held into the next.
+void play_bar(Output& output, std::int64_t bar, int channel = 0) {
+  const auto play = [&](int sixteenth, auto what) {
+    output.play({125ms * (16 * bar + sixteenth), grid_step * (16 * bar + sixteenth), what});
+  };
+  play(0, BarStart{bar + 1});
+  for (int step = 0; step < 16; ++step) {
+    play(step, MidiMessage::make(MidiMessage::note_off, channel, 60 + (step + 15) % 16));
+    play(step, MidiMessage::make(MidiMessage::note_on, channel, 60 + step, 80));
+  }
+}
+
+std::vector<std::string> files_in(const std::filesystem::path& folder) {
+  std::vector<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(folder))
+    names.push_back(file.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+TEST_CASE("a take is whole after every save, and a long one is hardly ever rewritten") {
+  const ScratchFolder folder;
+  const auto take = folder / "take.mid";
+  Recorder recorder(take, {});
+  int rewritten = 0;
+  struct stat before {
+  }, after{};
+  for (int bar = 0; bar < 1800; ++bar) {
+    play_bar(recorder, bar, bar < 900 ? 0 : 9);
+    recorder.tend();
+    stat(take.c_str(), &after);
+    rewritten += after.st_size != std::exchange(before, after).st_size;
+    if (bar % 199 == 0) REQUIRE(read_scores(take).at(0).notes.size() == 16 * std::size_t(bar + 1));
+  }
+  CHECK(rewritten < 20);
+  check_complete_take(take);
+  recorder.play({1h, grid_step * 16 * 1800, End{}});
+  CHECK(count_of("Sequencer_specific", output_of({"midicsv", take})) == 0);
+}
+
+TEST_CASE("a take that reaches its limit goes on in the next file") {
+  const ScratchFolder folder;
+  Recorder recorder(folder / "take.mid", {[&] { return claim_unused_name(folder / "take.mid"); }});
+  play_bar(recorder, 0);
+  const Event turn{2s, grid_step * 16, MidiMessage{{0xB0, 1, 99}}};
+  for (std::size_t bytes = 0; bytes < Recorder::largest_file; bytes += 4) recorder.play(turn);
+  play_bar(recorder, 1);
+  recorder.play({4s, grid_step * 32, End{}});
+  CHECK(file_size(folder / "take.mid") < 16 << 20);
+  const std::string rows = output_of({"midicsv", folder / "take-2.mid"});
+  CHECK(count_of("Note_on_c", rows) == 16);
+  CHECK(count_of(", 0, Control_c, 0, 1, 99", rows) == 1);
+}
+
+TEST_CASE("rolling takes keep the newest few, go on after a restart, and remove nothing else") {
+  const ScratchFolder folder;
+  for (const char* other : {"hall.mid", "hall-2.mid", "hall-000001.mid.txt", "hall-b-000001.mid"})
+    folder.write(other, "");
+  for (int run = 0; run < 2; ++run) {
+    Recorder recorder({}, {[&] { return begin_rolling_take(folder / "hall.mid", 3); }, 4s});
+    recorder.play({.what = Tempo{400'000}});
+    for (int bar = 0; bar < 20; ++bar) {
+      bar < 8 ? play_bar(recorder, bar) : recorder.play({2s * bar, grid_step * 16 * bar, BarStart{}});
+      recorder.tend();
+    }
+  }
+  CHECK(files_in(folder.path()) == std::vector<std::string>{"hall-000001.mid.txt", "hall-000006.mid",
+                                                            "hall-000007.mid", "hall-000008.mid",
+                                                            "hall-2.mid", "hall-b-000001.mid", "hall.mid"});
+  check_complete_take(folder / "hall-000008.mid");
+  CHECK(count_of("1, 0, Tempo, 400000", output_of({"midicsv", folder / "hall-000008.mid"})) == 1);
+}
+
+TEST_CASE("a full disk stops the take and not the music, and the take goes on once there is room") {
+  const ScratchFolder folder;
+  // A limit on the size of files fails a write as a full disk does.
+  std::vector<std::string> line{"env", "--ignore-signal=XFSZ", "prlimit", "--fsize=100:unlimited"};
+  for (const auto& word :
+       program({"run", "/dev/null", "--set", "music.tempo=300", "--record", folder / "take.mid"}))
+    line.push_back(word);
+  ChildProcess daemon(line);
+  REQUIRE_MESSAGE(daemon.await("cannot write"), daemon.output());
+  output_of({"prlimit", "--fsize=unlimited", "--pid", std::to_string(daemon.id())});
+  while (!exists(folder / "take.mid")) std::this_thread::sleep_for(50ms);
+  daemon.signal(SIGKILL);
+  CHECK(daemon.finish() == 128 + SIGKILL);
+  check_complete_take(folder / "take.mid");
+  CHECK(read_scores(folder / "take.mid").at(0).notes.front().onset < 1);
+}
+
+}  // namespace
+}  // namespace tarrean

@@ -1,0 +1,162 @@
+// The running program, against JACK's own tools.
+
+#include "tests/stage/jack_rig.h"
+
+namespace tarrean {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST_CASE("a port is sent Start, clock and Stop, and a late listener the programs and the song position") {
+  const JackServer jack;
+  const Monitor first("first");
+  Show show(
+      "music = {tempo = 200, cc = {74 = 9}}\noutput.a = {midi = 'Tarrean', connect = 'first', clock = true}");
+  REQUIRE(eventually([&] { return first.count({{MidiMessage::clock}}) > 24; }));
+  const Monitor late("late");
+  output_of({"jack_connect", "Tarrean:out", "late:input"});
+  REQUIRE(heals([&] { return late.count({{MidiMessage::resume}}) == 1; }));
+  show.end();
+  REQUIRE(eventually([&] { return first.count({{MidiMessage::stop}}) == 1; }));
+
+  CHECK(late.count({{0xC0, 0}}) == 1);
+  CHECK(late.count({{0xB0, 74, 9}}) == 1);
+  CHECK(first.count({{0xB0, MidiMessage::all_sound_off, 0}}) == 1);
+  CHECK(first.sounding().empty());
+  const auto system = first.heard(0xF0, 0xF0);
+  CHECK(system.front().bytes[0] == MidiMessage::start);
+  const auto position = std::ranges::find(system, 3U, &MidiMessage::size);
+  REQUIRE(position != system.end());
+  CHECK(6 * position->number() == position - system.begin() - 1);
+}
+
+TEST_CASE("the music follows jack_midi_clock, and starts and stops with JACK's transport") {
+  const JackServer jack;
+  const Monitor monitor("monitor");
+  const ChildProcess master({"jack_midi_clock", "-b", "187", "-B", "-J", "10", "monitor:input"});
+  Show show(
+      "music.energy = 0.9\nmidi.daw = {connect = 'mclk_out', clock = true}\n"
+      "output.a = {midi = 'Tarrean', connect = 'monitor'}");
+  REQUIRE(show.daemon.await("mclk_out; silent until its clock runs"));
+  CHECK(monitor.notes().empty());
+  output_of({"sh", "-c", "echo play | jack_transport"});
+  REQUIRE(eventually([&] { return monitor.notes().size() > 30; }));
+  output_of({"sh", "-c", "echo stop | jack_transport"});
+  REQUIRE(
+      eventually([&] { return monitor.count({{MidiMessage::stop}}) == 1 && monitor.sounding().empty(); }));
+  // Sixteenths are 80 ms apart, so notes that went their own way would lie 20 ms off.
+  std::vector<Monitor::Heard> sixteenths;
+  for (int pulse = 0; const auto& clock : monitor.heard(MidiMessage::clock, 0xFF)) {
+    if (pulse++ % 6 == 0) sixteenths.push_back(clock);
+  }
+  const double distance = distance_to_clocks(monitor.notes(), sixteenths);
+  MESSAGE("from note to clock: ", distance, " ms");
+  WARN(distance < 3);
+  CHECK(distance < 12);
+  show.end();
+}
+
+TEST_CASE("a keyboard's knobs, pedal, chords, phrases, program changes and panic button all act") {
+  const JackServer jack;
+  const Monitor monitor("monitor");
+  Show show(R"(
+    music = {tempo = 240, key = "C major", metre = "2/4"}
+    midi.keys = {connect = "board", channel = 1, chords = [0, 59], theme = [60, 96], scenes = true, panic = "cc.20"}
+    input.pedal = {midi = "keys.cc.64"}
+    map = [{from = "pedal.value", to = "cc.64", out = [0, 127]}]
+    scene.loud = {program = 5, cc = {30 = 77}, glide = "0s"}
+    output.a = {midi = "Tarrean", connect = "monitor"})");
+  std::optional<Controller> board("board");
+  const auto arrives = [&](const MidiMessage& message, long times = 1) {
+    return eventually([&] { return monitor.count(message) >= times; });
+  };
+  board->send({{0xB1, 20, 127}});
+  board->send({{0xC0, 5}});
+  CHECK(arrives({{0xB0, 30, 77}}));
+  CHECK(monitor.count({{0xBF, 123, 0}}) == 0);
+  board->send({{0xB0, 20, 127}});
+  CHECK(arrives({{0xBF, 123, 0}}));
+
+  // Neither this chord nor this phrase has a note of C major.
+  const auto strangers = [&](int channel) {
+    return std::ranges::count_if(monitor.heard(0x90 | channel, 0xFF), [](const MidiMessage& note) {
+      return note.number() % 12 == 1 || note.number() % 12 == 6 || note.number() % 12 == 10;
+    });
+  };
+  const long before = strangers(2);
+  for (const std::uint8_t key : {42, 46, 49}) board->send({{0x90, key, 80}});
+  CHECK(eventually([&] { return strangers(2) >= before + 4; }));
+  for (const std::uint8_t key : {42, 46, 49}) board->send({{0x80, key, 0}});
+  const std::vector<int> phrase{72, 79, 74, 81, 76};
+  for (const int key : phrase) {
+    board->send(MidiMessage::make(MidiMessage::note_on, 0, key, 80));
+    std::this_thread::sleep_for(125ms);
+    board->send(MidiMessage::make(MidiMessage::note_off, 0, key));
+  }
+  CHECK(eventually([&] {
+    const auto lead = monitor.heard(0x90, 0xFF);
+    const auto same = [](const MidiMessage& note, int key) { return note.number() % 12 == key % 12; };
+    return std::search(lead.begin(), lead.end(), phrase.begin(), phrase.end(), same) != lead.end();
+  }));
+
+  board->send({{0xB0, 64, 127}});
+  CHECK(arrives({{0xB0, 64, 127}}));
+  show.end();
+}
+
+TEST_CASE("a start after kill -9 silences what was left, even on an instrument that ignores All Notes Off") {
+  const JackServer jack;
+  const Monitor monitor("monitor");
+  const std::string output = "output.a = {midi = 'Tarrean', connect = 'monitor'}\n";
+  Show killed(output + "music = {tempo = 20, style = 'calm'}");
+  REQUIRE(eventually([&] { return !monitor.sounding().empty(); }));
+  killed.daemon.signal(SIGKILL);
+  killed.daemon.finish();
+  REQUIRE(!monitor.sounding().empty());
+  Show next(output + "music.playing = false");
+  CHECK(eventually([&] { return monitor.sounding().empty(); }));
+  next.end();
+}
+
+TEST_CASE("ports in and out find a JACK server that comes late or again, and a device under another number") {
+  use_private_jack();
+  Show show(R"(
+    music.tempo = 200
+    midi.pads = {connect = "pads", system = "jack"}
+    input.pad = {midi = "pads.note.36", kind = "value"}
+    map = [{from = "pad.value", to = "cc.1", out = [0, 127]}]
+    output.a = {midi = "Tarrean", connect = "synth", system = "jack"})");
+  for (int round = 0; round < 2; ++round) {
+    JackServer jack;
+    for (int number = 0; number < 2 - round; ++number) {
+      const Monitor synth(fmt::format("synth {}", number));
+      CHECK(heals([&] { return synth.count({{0xC0, 0}}) > 0 && !synth.notes().empty(); }));
+      const ChildProcess pads({"jack_midiseq", fmt::format("pads {}", number), "4800", "0", "36", "2400"});
+      CHECK(heals([&] { return synth.count({{0xB0, 1, 64}}) > 1; }));
+    }
+    // The next server of this name clears up after it.
+    if (round == 0) jack.process.signal(SIGKILL);
+  }
+  show.end();
+}
+
+TEST_CASE("a process that was suspended plays no burst, and leaves no note sounding") {
+  const JackServer jack;
+  const Monitor monitor("monitor");
+  Show show(
+      "music = {tempo = 300, energy = 1}\noutput.a = {midi = 'Tarrean', connect = 'monitor', parts = "
+      "'lead'}");
+  REQUIRE(eventually([&] { return !monitor.notes().empty(); }));
+  show.daemon.signal(SIGSTOP);
+  std::this_thread::sleep_for(900ms);
+  const std::size_t before = monitor.notes().size();
+  show.daemon.signal(SIGCONT);
+  REQUIRE(eventually([&] { return monitor.notes().size() > before + 8; }));
+  show.end();
+  CHECK(eventually([&] { return monitor.sounding().empty(); }));
+  const auto notes = monitor.notes();
+  CHECK(notes[before + 8].ms > notes[before].ms + 20);
+}
+
+}  // namespace
+}  // namespace tarrean
