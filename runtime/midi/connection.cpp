@@ -16,9 +16,9 @@ std::string MidiConnection::tend() {
   // ALSA is there from the boot, so a JACK server that starts after us must still be found.
   if (!endpoint_ || (!on_jack_ && endpoint_->company().present == 0)) open();
   if (endpoint_) return connect();
-  if (settings_.system == MidiSystem::jack) return "no MIDI system: no JACK server runs";
+  if (settings_.system == MidiSystem::jack) return "no MIDI system: no JACK server answers";
   if (settings_.system == MidiSystem::alsa) return "no MIDI system: ALSA's /dev/snd/seq cannot be opened";
-  return "no MIDI system: no JACK server runs, and ALSA's /dev/snd/seq cannot be opened";
+  return "no MIDI system: no JACK server answers, and ALSA's /dev/snd/seq cannot be opened";
 }
 
 void MidiConnection::open() {

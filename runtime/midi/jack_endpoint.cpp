@@ -102,9 +102,9 @@ class JackEndpoint final : public MidiEndpoint {
   void process(jack_nframes_t frames) {
     const Clock::Point now = std::chrono::steady_clock::now();
     const Duration period = Duration(1s) * frames / jack_get_sample_rate(client_);
-    const std::chrono::microseconds begun(
-        std::int64_t(jack_get_time() - jack_frames_to_time(client_, jack_last_frame_time(client_))));
-    const Clock::Point first_frame = now - std::clamp<Duration>(begun, -period, period) - period;
+    // Not by jack_frames_to_time, whose filter is periods off for seconds after an overrun.
+    const Duration begun = period * std::min(frames, jack_frames_since_cycle_start(client_)) / frames;
+    const Clock::Point first_frame = now - begun - period;
     void* buffer = jack_port_get_buffer(port_, frames);
     if (receive_) {
       jack_midi_event_t event;

@@ -27,14 +27,25 @@ inline bool heals(const std::function<bool()>& holds) {
   return healed;
 }
 
+/// A dummy server. It is synchronous, so that it waits for a slow client and loses nothing: for ten times
+/// `timeout_ms`, and just as long for one that was killed.
 struct JackServer {
-  JackServer() {
+  explicit JackServer(const char* timeout_ms = "500")
+      : process({"jackd", "-n", use_private_jack(), "-S", "-t", timeout_ms, "-d", "dummy", "-r", "48000",
+                 "-p", "512"}) {
     eventually([] { return ChildProcess({"jack_lsp"}).finish() == 0; });
   }
 
-  // Synchronous, so that the server waits for a slow client and loses nothing.
-  ChildProcess process{{"jackd", "-n", use_private_jack(), "-r", "-S", "-t", "5000", "-d", "dummy", "-r",
-                        "48000", "-p", "512"}};
+  ChildProcess process;
+};
+
+/// JACK's tools leave their server properly only on SIGINT.
+struct JackTool : ChildProcess {
+  using ChildProcess::ChildProcess;
+  ~JackTool() {
+    signal(SIGINT);
+    finish(std::chrono::seconds(10));
+  }
 };
 
 /// JACK's own monitor, listening on "NAME:input".
@@ -48,7 +59,6 @@ class Monitor {
       : process_({"sh", "-c", "exec stdbuf -oL jack_midi_dump -a \"$0\" >\"$1\"", name, folder_ / "dump"}) {
     eventually([&] { return count_of(name + ":input", output_of({"jack_lsp"})) > 0; });
   }
-  ~Monitor() { process_.signal(SIGINT); }
 
   /// Those whose first byte, under `mask`, is `status`.
   std::vector<Heard> heard(int status = 0, int mask = 0) const {
@@ -84,7 +94,7 @@ class Monitor {
 
  private:
   ScratchFolder folder_;
-  ChildProcess process_;
+  JackTool process_;
 };
 
 /// A keyboard that the test plays, on the port "NAME:out".

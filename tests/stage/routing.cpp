@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/config/config.h"
 #include "runtime/live/guarded_priority.h"
 #include "runtime/outputs/routed_output.h"

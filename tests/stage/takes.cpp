@@ -1,6 +1,6 @@
 #include <sys/stat.h>
 
-#include <random>
+#include <utility>
 
 #include "model/score/read_scores.h"
 #include "runtime/outputs/recorder.h"

@@ -33,7 +33,7 @@ TEST_CASE("a port is sent Start, clock and Stop, and a late listener the program
 TEST_CASE("the music follows jack_midi_clock, and starts and stops with JACK's transport") {
   const JackServer jack;
   const Monitor monitor("monitor");
-  const ChildProcess master({"jack_midi_clock", "-b", "187", "-B", "-J", "10", "monitor:input"});
+  const JackTool master({"jack_midi_clock", "-b", "187", "-B", "monitor:input"});
   Show show(
       "music.energy = 0.9\nmidi.daw = {connect = 'mclk_out', clock = true}\n"
       "output.a = {midi = 'Tarrean', connect = 'monitor'}");
@@ -105,7 +105,7 @@ TEST_CASE("a keyboard's knobs, pedal, chords, phrases, program changes and panic
 }
 
 TEST_CASE("a start after kill -9 silences what was left, even on an instrument that ignores All Notes Off") {
-  const JackServer jack;
+  const JackServer jack("100");
   const Monitor monitor("monitor");
   const std::string output = "output.a = {midi = 'Tarrean', connect = 'monitor'}\n";
   Show killed(output + "music = {tempo = 20, style = 'calm'}");
@@ -131,7 +131,7 @@ TEST_CASE("ports in and out find a JACK server that comes late or again, and a d
     for (int number = 0; number < 2 - round; ++number) {
       const Monitor synth(fmt::format("synth {}", number));
       CHECK(heals([&] { return synth.count({{0xC0, 0}}) > 0 && !synth.notes().empty(); }));
-      const ChildProcess pads({"jack_midiseq", fmt::format("pads {}", number), "4800", "0", "36", "2400"});
+      const JackTool pads({"jack_midiseq", fmt::format("pads {}", number), "4800", "0", "36", "2400"});
       CHECK(heals([&] { return synth.count({{0xB0, 1, 64}}) > 1; }));
     }
     // The next server of this name clears up after it.
