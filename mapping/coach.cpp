@@ -9,10 +9,12 @@ namespace {
 
 constexpr double slowest_steps = 40;  // a minute; with fewer, the body stands
 constexpr double full_push_at = 10;   // beats a minute from the middle half of the zone
+constexpr Duration foresight = std::chrono::seconds(20);
 constexpr Duration push_smoothing = std::chrono::seconds(3);
 /// Seconds of full push that use up all the music's means. A heart takes half a minute to answer, so a
 /// quicker coach would overshoot.
 constexpr double insisting_time = 45;
+constexpr double least_locked_push = 0.5;
 constexpr double most_haste = 0.15;
 constexpr double most_energy = 0.35;
 
@@ -41,6 +43,9 @@ const Phase* Coach::update(Instant now, const Body& body) {
   const Duration elapsed = now - now_.value_or(now);
   now_ = now;
   lead_ = {};
+  earlier_rate_ = body.heart_rate && earlier_rate_
+                      ? approach(*earlier_rate_, *body.heart_rate, elapsed, foresight)
+                      : body.heart_rate;
   if (!workout_) return nullptr;
   if (!paused_ && phases_begun_ > 0) left_ -= elapsed;
   const std::size_t before = phases_begun_;
@@ -69,7 +74,8 @@ void Coach::lead_to_cadence(double target, const Body& body) {
 void Coach::lead_to_zone(Range zone, const Body& body, Duration elapsed) {
   // With no heart to watch, the music must not go on urging.
   if (!body.heart_rate) insistence_ = approach(insistence_, 0, elapsed, push_smoothing);
-  const double rate = body.heart_rate.value_or(zone.at(0.5));
+  // A heart goes on rising after the pace has stopped, so it is judged by where it is heading.
+  const double rate = body.heart_rate ? *body.heart_rate + (*body.heart_rate - *earlier_rate_) : zone.at(0.5);
   const double short_by = std::clamp(rate, zone.at(0.25), zone.at(0.75)) - rate;
   push_ = approach(push_, std::clamp(short_by / full_push_at, -1.0, 1.0), elapsed, push_smoothing);
   insistence_ = std::clamp(insistence_ + push_ * to_seconds(elapsed) / insisting_time, -1.0, 1.0);
@@ -78,10 +84,12 @@ void Coach::lead_to_zone(Range zone, const Body& body, Duration elapsed) {
   lead_.haste = 1 + most_haste * drive;
   if (!is_stepping(body)) return;
   // A runner sums the push already, by keeping the pace that it has brought them to.
-  const double pull = std::min(workout_->lead, most_haste) * push_ / 3;
-  lead_.tempo = *body.cadence * (1 + pull);
-  lead_.cadence = *body.cadence * (1 + std::copysign(most_haste, pull));
-  lead_.most = std::abs(pull);
+  const double most_pull = std::min(workout_->lead, most_haste) / 3;
+  lead_.tempo = *body.cadence * (1 + most_pull * push_);
+  // A locked beat would correct a slight pull away, so it gets the whole or none.
+  if (std::abs(push_) < least_locked_push) return;
+  lead_.cadence = *body.cadence * (1 + std::copysign(most_haste, push_));
+  lead_.most = most_pull;
 }
 
 std::optional<Coach::Place> Coach::place() const {

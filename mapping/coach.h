@@ -56,8 +56,9 @@ class Coach {
   Duration left_{};
   bool paused_ = false;
   std::optional<Instant> now_;
-  double push_ = 0;        // -1 to 1: how far the heart is above the zone, or below it
-  double insistence_ = 0;  // -1 to 1: the push, summed over time
+  std::optional<double> earlier_rate_;  // of the heart, lagged
+  double push_ = 0;                     // -1 to 1: from a heart far above the zone to one far below it
+  double insistence_ = 0;               // -1 to 1: the push, summed over time
   Lead lead_;
 };
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/user_error.h"
+#include "runtime/control/describe_control.h"
 #include "runtime/inputs/feed.h"
 #include "runtime/outputs/status_line.h"
 #include "runtime/sound/synthesiser.h"
@@ -113,6 +114,7 @@ void check_command(const MusicOptions& options) {
                         describe(map));
   }
   text += describe_stage(config);
+  text += describe_control(config);
   for (const SoundSettings& sound : config.sound_outputs) {
     const Synthesiser reads_the_soundfont(sound);
     text += fmt::format("output {}: sound from {}, ceiling {} dB\n", sound.name,

@@ -71,6 +71,8 @@ StreamsSettings read_streams(const Entry& table, const Config& config) {
   if (const auto ahead = table.find("ahead")) streams.ahead = ahead->duration({0.05, 5});
   if (const auto threads = table.find("threads")) streams.threads = int(threads->whole_number({1, 64}));
   streams.each = std::make_shared<Config>(read_each_stream(table, config, streams.port.local));
+  for (const InputConfig& input : streams.each->inputs)
+    streams.choices.push_back(plan_source(*input.live).choice);
   return streams;
 }
 

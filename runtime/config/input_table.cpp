@@ -106,7 +106,7 @@ InputConfig read_input(const Entry& table) {
 InputConfig read_stream_input(const Entry& table, const UdpAddress& port) {
   if (!table.is_table()) throw table.error("an input needs a name: begin it with [streams.input.NAME]");
   table.allow_only({"kind", "address", "profile", "channel", "columns", "rate", "hold", "group"});
-  InputConfig input{.name = table.key(), .origin = table.origin()};
+  InputConfig input{.name = table.key(), .origin = table.origin(), .written = table.written()};
   if (const auto hold = table.find("hold")) input.hold = read_hold(*hold);
   input.live = read_source(table);
   input.live->osc = port.text();

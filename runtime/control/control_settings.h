@@ -6,6 +6,7 @@
 #include "mapping/scene_settings.h"
 #include "mapping/workout_settings.h"
 #include "runtime/control/subnet.h"
+#include "sensors/profile/channel_reader.h"
 
 namespace tarrean {
 
@@ -42,6 +43,7 @@ struct StreamsSettings {
   int threads = 1;
   Topics topics = usual_topics;
   std::shared_ptr<const Config> each;  // the music, inputs, maps, scenes and workouts of one stream
+  std::vector<ChannelChoice> choices;  // one for each of its inputs
 };
 
 struct ControlSettings {

@@ -24,6 +24,10 @@ Subnet Subnet::parse(std::string_view text) {
   return {*base, int(bits) + 128 - width};
 }
 
+std::string Subnet::text() const {
+  return bits == 128 ? base.text() : fmt::format("{}/{}", base.text(), base.is_v4() ? bits - 96 : bits);
+}
+
 bool Subnet::holds(const IpAddress& address) const {
   for (int byte = 0; 8 * byte < bits; ++byte) {
     if ((address.bytes[byte] ^ base.bytes[byte]) >> std::max(0, 8 * (byte + 1) - bits) != 0) return false;

@@ -12,6 +12,7 @@ struct Subnet {
   /// "192.168.1.0/24", "10.0.0.7", "fd00::/8". Throws UserError.
   static Subnet parse(std::string_view text);
   bool holds(const IpAddress& address) const;
+  std::string text() const;
 };
 
 }  // namespace tarrean

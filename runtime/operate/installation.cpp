@@ -133,6 +133,7 @@ void Installation::change_over(Revision revision) {
     if (dashboard_) audience_.plug(*dashboard_);
   }
   stage_->reconfigure(config_);
+  remote_->reconfigure(config_);
   if (smart_home_ && old.mqtt == config_.mqtt) {
     smart_home_->reconfigure(config_);
   } else {

@@ -42,6 +42,7 @@ Conductor::Conductor(const Config& config)
       levels_{.tempo_slew = config.music.tempo_slew} {
   for (const InputConfig& input : config.inputs)
     inputs_.emplace_back(input, wants_predictions(config, inputs_.size()));
+  steering_.theme = config.music.theme;
   for (const WorkoutSettings& workout : workouts_) {
     if (workout.autostart) coach_.start(workout);
   }

@@ -7,6 +7,7 @@
 #include "base/embedded_file.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "base/toml_nesting.h"
 #include "base/user_error.h"
 #include "sensors/wire/safe_text.h"
 
@@ -119,6 +120,7 @@ Channel read_channel(const toml::table& source, const std::string& file, bool is
 }
 
 toml::table parse_toml(std::string_view text, const std::string& file) {
+  check_toml_nesting(text, file);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

@@ -49,6 +49,34 @@ MapSettings heart_to_energy() {
   return {.signal = Signal::heart_rate, .in = Range{60, 160}, .out = Range{0, 1}};
 }
 
+TEST_CASE("predicted events lock the beat, and act on other controls only when their time comes") {
+  Rig rig({{.signal = Signal::pulse, .target = {Control::beat}}, {.signal = Signal::pulse}});
+  double quarters = 0;
+  for (; rig.now < 20s; rig.now += 10ms) {
+    const Instant pulse = rig.now + 100ms;
+    if (pulse % 400ms == 0s)
+      rig.mapper.hear(0, rig.now,
+                      {{{Signal::quality, rig.now, rig.now, 1}, {Signal::pulse, pulse, rig.now, 1}}});
+    rig.mapper.update(rig.now, quarters);
+    quarters += rig.number(Control::tempo) / 6000;
+    if (rig.now > 1s) REQUIRE((rig.number() == 1) == (rig.now % 400ms == 0s));
+  }
+  CHECK(rig.number(Control::tempo) == Approx(150).epsilon(0.001));
+  CHECK(std::abs(std::remainder(quarters, 1)) < 0.01);
+}
+
+TEST_CASE("taps by hand lock the beat, and let go of it after ten seconds") {
+  Rig rig({});
+  for (int tap = 0; tap < 8; ++tap) {
+    rig.mapper.tap(rig.now);
+    rig.wait(500ms);
+  }
+  CHECK(rig.mapper.locked());
+  rig.wait(10s);
+  CHECK(!rig.mapper.locked());
+  CHECK(rig.number(Control::tempo) == 90);
+}
+
 TEST_CASE("a map scales, clamps, inverts and bends") {
   const auto energy_at = [](const MapSettings& map, double value) {
     Rig rig({map});

@@ -22,9 +22,9 @@ function showConnection(state, words, needsToken = false) {
 
 /** What the ports that take commands have done. @param {Status} status */
 function counts({ ports, streams }) {
-  const rows = ports.map(({ name, good, ignored, refused, lost }) => ({
+  const rows = ports.map(({ name, good, ignored, refused, lost, complaint }) => ({
     name: `${name} messages`,
-    state: `${good} taken · ${ignored} ignored · ${refused} refused · ${lost} lost`,
+    state: `${good} taken · ${ignored} ignored · ${refused} refused · ${lost} lost${complaint && ` · last ${complaint}`}`,
   }));
   if (streams) {
     rows.push({ name: "listeners", state: `${streams.open} of ${streams.limit} · ${streams.late_notes} late notes` });

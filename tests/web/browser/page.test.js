@@ -10,6 +10,8 @@ test("the dashboard, as a visitor uses it", async (t) => {
     music = {tempo = 200, energy = 0.9, register = 0}
     input.strap = {kind = "heart_rate", osc = ${sender.port}, address = "/hr", hold = "2s"}
     map = {from = "strap.heart_rate", to = "mood", in = [60, 160]}
+    scene."<i>dusk</i>".tension = 0.9
+    workout.run.phases = {name = "easy", length = "1h", zone = [100, 120]}
     web.listen = 0`;
   let daemon = await startDaemon(configuration);
   t.after(() => daemon.stop());
@@ -82,6 +84,16 @@ test("the dashboard, as a visitor uses it", async (t) => {
     await button("Listening").click();
     const [download] = await Promise.all([page.waitForEvent("download"), button("Save MIDI").click()]);
     assert.equal(readFileSync(await download.path(), "latin1").slice(0, 4), "MThd");
+  });
+
+  await t.test("a scene and a workout are chosen, and shown", async () => {
+    await button("<i>dusk</i>").click();
+    await page.getByRole("button", { name: "<i>dusk</i>", pressed: true }).waitFor();
+    await until(async () => (await control("tension")).value === 0.9);
+    await button("run").click();
+    await page.getByText("1 of 1 · easy · 100–120 bpm").waitFor();
+    await page.locator("#workouts").getByRole("button", { name: "none" }).click();
+    await page.getByText("1 of 1").waitFor({ state: "detached" });
   });
 
   await t.test("style, tap pad and pause steer the daemon", async () => {
