@@ -9,8 +9,13 @@ list(FILTER sources EXCLUDE REGEX "/runtime/[./]*cli/")
 add_library(runtime STATIC ${sources})
 file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js web/page/*.svg)
 tarrean_embed(runtime page_files ${page})
-# Boost.Beast builds in half the time at -O1, and the server spends its own in the kernel.
-set_source_files_properties(web/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(TARREAN_SANITIZE)
+  # Instrumented, Boost's templates take minutes to optimise.
+  target_compile_options(runtime PRIVATE -O0)
+else()
+  # Boost.Beast builds in half the time at -O1, and the server spends its own in the kernel.
+  set_source_files_properties(web/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 if(TARREAN_LINK)
   set_source_files_properties(link/link_session.cpp
     PROPERTIES COMPILE_DEFINITIONS "TARREAN_LINK;LINK_PLATFORM_LINUX=1")
