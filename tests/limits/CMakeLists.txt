@@ -1,0 +1,2 @@
+tarrean_suite(runtime)
+add_dependencies(test-limits tarrean)

@@ -1,0 +1,42 @@
+#include "runtime/bench/loopback_browser.h"
+#include "runtime/outputs/recorder.h"
+#include "tests/limits/capped.h"
+
+namespace tarrean {
+namespace {
+
+TEST_CASE("the size and time of a request") {
+  const ScratchFolder folder;
+  ChildProcess daemon(program({"run", folder.write("show.toml", "web.listen = 0")}));
+  const std::string address = "http://127.0.0.1:";
+  REQUIRE_MESSAGE(daemon.await(address), daemon.output());
+  const int port = std::stoi(daemon.output().substr(daemon.output().find(address) + address.size()));
+  const auto served = [&](std::size_t padding, std::string_view more = "") {
+    const std::string headers =
+        fmt::format("Host: localhost\r\n{}Padding: {}\r\n", more, repeated("a", padding));
+    return LoopbackBrowser(port, LoopbackBrowser::get("/", headers)).head().starts_with("HTTP/1.1 200");
+  };
+  CHECK(served(8000));
+  CHECK_FALSE(served(8200));
+  CHECK_FALSE(served(1, "Content-Length: 1000000000000\r\n"));
+
+  // The browser itself would wait for a minute.
+  const auto start = std::chrono::steady_clock::now();
+  LoopbackBrowser(port, "GET /").body();
+  CHECK(std::chrono::steady_clock::now() - start < std::chrono::seconds(50));
+}
+
+TEST_CASE("the size of a live take") {
+  const ScratchFolder folder;
+  Recorder recorder(folder / "take.mid", {});
+  for (int tick = 0; tick < 7'000'000; ++tick) {
+    recorder.play(
+        {.position = {tick},
+         .what = MidiMessage::make(tick % 2 ? MidiMessage::note_off : MidiMessage::note_on, 0, 60, 64)});
+  }
+  recorder.play({.position = {7'000'000}, .what = End{}});
+  CHECK(std::filesystem::file_size(folder / "take.mid") / (1 << 20) == 15);
+}
+
+}  // namespace
+}  // namespace tarrean
