@@ -1,6 +1,6 @@
 # Read when installing, since only then are the program built and the prefix known.
 function(tarrean_install_man_page name folder)
-  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} OUTPUT_VARIABLE prefix)
+  get_filename_component(prefix ${CMAKE_INSTALL_PREFIX} ABSOLUTE)
   # CPack installs under a folder of its own.
   string(REGEX REPLACE "^.*/_CPack_Packages/.*/usr$" /usr prefix ${prefix})
   string(TIMESTAMP date %Y-%m-%d UTC)
