@@ -10,7 +10,7 @@ function roff(text) {
 
 function put(term, meaning) {
   # The names of C++ types tell a reader nothing, and every command has --help.
-  sub(/ FLOAT UNIT.*/, " TIME", term)
+  sub(/ FLOAT:FLOAT UNIT.*/, " TIME", term)
   sub(/ TEXT:\{/, " {", term)
   gsub(/ TEXT(:[A-Z]+)?/, term ~ /^  -/ ? " VALUE" : "", term)
   gsub(/ U?INT(:[A-Z]+)?| FLOAT(:[A-Z]+)?/, " N", term)
