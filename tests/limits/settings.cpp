@@ -28,6 +28,7 @@ TEST_CASE("the tables of a configuration") {
   check.refuses("a.toml", tables(65, 1, 1), "limit of 64");
   check.refuses("a.toml", tables(1, 257, 1), "limit of 256");
   check.refuses("a.toml", tables(1, 1, 17), "limit of 16");
+  check.refuses("a.toml", tables(1, 1, 1) + "[presence]\nfrom = [" + repeated("'i1.quality',", 65) + "]", "64");
 }
 
 TEST_CASE("the size and nesting of a profile") {
