@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 
 #include "base/text.h"
 #include "model/compose/theme.h"
@@ -44,6 +45,19 @@ void read_rest(const Entry& entry, const std::string& name, std::vector<ControlS
   }
 }
 
+/// Gives the same theme again while its file is unchanged, so that a reload does not begin a new piece.
+std::shared_ptr<const Theme> remembered_theme(const std::filesystem::path& score) {
+  static std::mutex mutex;
+  static std::pair<std::filesystem::path, std::filesystem::file_time_type> known;
+  static std::shared_ptr<const Theme> theme;
+  const std::scoped_lock lock(mutex);
+  std::error_code reported_on_loading;
+  const std::pair wanted(score, last_write_time(score, reported_on_loading));
+  if (wanted != known) theme = load_theme(score);
+  known = wanted;
+  return theme;
+}
+
 }  // namespace
 
 std::string read_name(const Entry& entry, Control control) {
@@ -85,7 +99,7 @@ MusicConfig read_music(const std::optional<Entry>& table) {
   if (const auto seed = table->find("seed")) music.seed = seed->whole_number({0, largest_seed});
   if (const auto theme = table->find("theme")) {
     const std::filesystem::path score = theme->path();
-    music.theme = theme->parsed([&](const std::string&) { return load_theme(score); });
+    music.theme = theme->parsed([&](const std::string&) { return remembered_theme(score); });
   }
   return music;
 }

@@ -66,6 +66,7 @@ void Conductor::take_over(Conductor&& fresh, Instant now) {
   coach_.revise(workouts_);
   style_sets_tempo_ = fresh.style_sets_tempo_;
   if (style_sets_tempo_) mapper_.set_rest({{Control::tempo}, resting_tempo(*steering_.style)});
+  steering_.theme = fresh.steering_.theme;
   levels_.tempo_slew = fresh.levels_.tempo_slew;
 }
 

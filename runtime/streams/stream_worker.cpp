@@ -62,7 +62,8 @@ void StreamWorker::run() noexcept try {
 
 void StreamWorker::carry_out(std::uint64_t number, const Order& order) {
   if (const auto* open = std::get_if<Open>(&order)) {
-    latest_origin_ = std::max(clock_.now() + settings_->ahead, latest_origin_ + opening_gap);
+    // It begins a round later, so that the reading which opened it can shape its first bar.
+    latest_origin_ = std::max(clock_.now() + round_length + settings_->ahead, latest_origin_ + opening_gap);
     streams_.try_emplace(number, *settings_, open->line, open->seed, latest_origin_, clock_, counts_);
   } else if (const auto* hear = std::get_if<Hear>(&order)) {
     streams_.at(number).hear(hear->input, hear->sample);

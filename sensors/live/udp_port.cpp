@@ -22,7 +22,6 @@ class UdpPort::Listener : public std::enable_shared_from_this<Listener> {
       return after(retry_interval, &Listener::open);
     }
     handlers_.state(true, "listening on " + local_.text());
-    readiness_.assign(socket.descriptor());
     await_packet();
   }
 
@@ -41,7 +40,10 @@ class UdpPort::Listener : public std::enable_shared_from_this<Listener> {
     timer_.async_wait(while_alive(this, method));
   }
 
-  void await_packet() { readiness_.async_wait(readiness_.wait_read, while_alive(this, &Listener::drain)); }
+  void await_packet() {
+    if (!readiness_.is_open()) readiness_.assign(socket.descriptor());
+    readiness_.async_wait(readiness_.wait_read, while_alive(this, &Listener::drain));
+  }
 
   void drain(boost::system::error_code) {
     int count = 0;
@@ -53,9 +55,11 @@ class UdpPort::Listener : public std::enable_shared_from_this<Listener> {
       was_busy_ = std::exchange(in_window_, 0) > busy_count;
     }
     in_window_ += count;
-    if (count == most_batches * UdpSocket::batch) return after({}, &Listener::drain);
-    if (count > 0 && was_busy_) return after(nap, &Listener::drain);
-    await_packet();
+    const bool has_more = count == most_batches * UdpSocket::batch;
+    if (!has_more && (count == 0 || !was_busy_)) return await_packet();
+    // Asio goes on watching a descriptor that nobody waits for, and would wake for each packet.
+    readiness_.release();
+    after(has_more ? Duration::zero() : nap, &Listener::drain);
   }
 
   UdpAddress local_;

@@ -156,6 +156,20 @@ TEST_CASE("the first tap is an accent at once, and so is the first after a long 
   }
 }
 
+TEST_CASE("a theme outlasts a reload, until its file changes") {
+  const ScratchFolder folder;
+  const auto theme_of = [&](const std::string& name) {
+    return Conductor(read_config(folder.write("show.toml", "music.theme = '" + name + "'"))).steering().theme;
+  };
+  for (const char* name : {"one.abc", "other.abc"})
+    folder.write(name, "X:1\nM:4/4\nL:1/4\nK:C\nCDEF|GABc|cBAG|FEDC|\n");
+  const auto theme = theme_of("one.abc");
+  CHECK(bool(theme));
+  CHECK(theme_of("one.abc").get() == theme.get());
+  CHECK(theme_of("other.abc").get() != theme.get());
+  CHECK_THROWS_AS(theme_of("absent.abc"), UserError);
+}
+
 TEST_CASE("mistakes in scenes, groups, workouts and ports are refused with their cure") {
   const ScratchFolder folder;
   const std::string strap = "input.s = {kind = 'heart_rate', osc = 9000, address = '/hr'}\n";
