@@ -30,18 +30,6 @@ std::int64_t send_steadily(double rate, Duration length, const std::function<voi
   return sent;
 }
 
-/// The share of a core that a process uses from now on.
-class CoreShare {
- public:
-  explicit CoreShare(pid_t process) : usage_{process}, before_(usage_.seconds()) {}
-  double percent() const { return 100 * (usage_.seconds() - before_) / to_seconds(clock_.now()); }
-
- private:
-  ProcessUsage usage_;
-  double before_;
-  Clock clock_;
-};
-
 /// While it lives, this thread and the processes that it starts have only the first `count` of its cores.
 /// Afterwards the thread has the others, if there are any.
 class FirstCores {

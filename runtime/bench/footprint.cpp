@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include <ctime>
-
-#include "base/files.h"
 #include "runtime/bench/child_process.h"
 #include "runtime/bench/measurements.h"
+#include "runtime/bench/process_usage.h"
 #include "runtime/performance/simulation.h"
 
 namespace tarrean {
@@ -20,19 +18,6 @@ const std::vector<std::string> busy_performance{
     "input.walk={kind='accel', simulate=true}",
     "map=[{from='strap.heart_rate', to='mood', in='auto'}, {from='walk.motion', to='cc.1', in=[0, 10]}]",
     "output.port.midi=Tarrean bench"};
-
-double processor_seconds(pid_t process) {
-  clockid_t clock{};
-  timespec used{};
-  clock_getcpuclockid(process, &clock);
-  clock_gettime(clock, &used);
-  return double(used.tv_sec) + 1e-9 * double(used.tv_nsec);
-}
-
-double megabytes(pid_t process, std::string_view label) {
-  const std::string status = read_file(fmt::format("/proc/{}/status", process), 1 << 20);
-  return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
-}
 
 /// The piece may open with a rest.
 Duration opening_silence() {
@@ -56,11 +41,11 @@ Footprint measure_footprint(Duration length) {
   if (!player.await("playing with seed"))
     throw std::runtime_error("the player did not start: " + player.output());
   const Instant began = clock.now();
-  const double used = processor_seconds(player.id());
+  const CoreShare share(player.id());
   std::this_thread::sleep_for(length);
-  const double shared = megabytes(player.id(), "RssShmem:");
-  return {to_seconds(began + silence), megabytes(player.id(), "VmHWM:") - shared, shared,
-          100 * (processor_seconds(player.id()) - used) / to_seconds(clock.now() - began)};
+  const ProcessUsage usage{player.id()};
+  const double shared = usage.megabytes("RssShmem:");
+  return {to_seconds(began + silence), usage.megabytes("VmHWM:") - shared, shared, share.percent()};
 }
 
 }  // namespace tarrean

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "base/files.h"
+#include "runtime/live/clock.h"
 
 namespace tarrean {
 
@@ -25,6 +26,18 @@ struct ProcessUsage {
     const std::string status = read_file(fmt::format("/proc/{}/status", process), 1 << 20);
     return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
   }
+};
+
+/// The share of a core that a process uses from now on.
+class CoreShare {
+ public:
+  explicit CoreShare(pid_t process) : usage_{process}, before_(usage_.seconds()) {}
+  double percent() const { return 100 * (usage_.seconds() - before_) / to_seconds(clock_.now()); }
+
+ private:
+  ProcessUsage usage_;
+  double before_;
+  Clock clock_;
 };
 
 }  // namespace tarrean
