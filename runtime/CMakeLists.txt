@@ -26,8 +26,8 @@ target_link_libraries(runtime PUBLIC base sensors mapping model
 tarrean_sources(command_line cli)
 add_executable(tarrean ${command_line})
 target_compile_definitions(tarrean PRIVATE TARREAN_VERSION="${PROJECT_VERSION}")
-# Reading a command line gains nothing from the optimiser, and CLI11 builds in a third of the time without it.
-target_compile_options(tarrean PRIVATE -O0)
+# CLI11 builds sooner at -O1. No lower: the linker keeps this unit's copies of the standard library's templates.
+target_compile_options(tarrean PRIVATE $<IF:$<BOOL:${TARREAN_SANITIZE}>,-O0,-O1>)
 target_link_libraries(tarrean PRIVATE runtime CLI11::CLI11)
 if(TARGET tarrean-cuda)
   add_dependencies(tarrean tarrean-cuda)
