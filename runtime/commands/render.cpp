@@ -41,13 +41,15 @@ class OutputFile {
     const auto show = [&](std::string_view work, double part) {
       if (line.due()) line.show(fmt::format("{}: {} {:.0f}%", path_.string(), work, 100 * part));
     };
-    if (presence_settings_) simulation.conductor().choose_scene(presence_.scene(*presence_settings_));
+    Conductor& conductor = simulation.conductor();
+    if (presence_settings_) presence_.stage(*presence_settings_, conductor, {});
     for (Instant reached{}; reached < end && simulation.now() == reached;) {
       reached = std::min(end, reached + 100ms);
       simulation.play_until(reached);
-      if (presence_settings_)
-        presence_.attend(*presence_settings_, simulation.conductor().status(reached, simulation.playhead()),
-                         simulation.conductor());
+      if (presence_settings_ &&
+          presence_.watch(*presence_settings_, conductor.status(reached, simulation.playhead()))) {
+        presence_.stage(*presence_settings_, conductor, reached);
+      }
       show("composing", done());
     }
     simulation.finish();

@@ -64,6 +64,7 @@ class BrokerLink::Session {
       code = mosquitto_loop(client_.get(), accepted_ ? 100 : 10, 1);
     }
     if (code == MOSQ_ERR_ERRNO) return reason(std::generic_category().message(errno));
+    if (code == MOSQ_ERR_KEEPALIVE) return "it has stopped answering";
     if (code == MOSQ_ERR_EAI) return "no host has that name";
     return reason(mosquitto_strerror(code));
   }

@@ -59,7 +59,7 @@ void SmartHome::hear(Input& input, const MqttMessage& message) {
 void SmartHome::look() {
   state_ = link_.state();
   for (Input& input : inputs_) {
-    InputStatus& device = input.status;
+    InputStatus device = input.status;
     device.open = state_.connected;
     device.state =
         state_.connected ? "listening to " + printable(input.settings.topic) : "waiting for the broker";
@@ -67,9 +67,10 @@ void SmartHome::look() {
       device.state += input.settings.fields.empty()
                           ? ", which holds no number, ON or OFF; for JSON, name a `field`"
                           : ", which holds no JSON with a number, ON or OFF in that `field`";
+      device.counts.ignored = 0;  // or the user would be sent to `tarrean monitor`, which hears no topics
     }
     device.counts.lost = state_.lost;
-    performance_.show_device(input.index, device);
+    performance_.show_device(input.index, std::move(device));
   }
 }
 

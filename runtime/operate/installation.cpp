@@ -29,8 +29,8 @@ Installation::Installation(boost::asio::io_context& io, Config config, const std
 }
 
 void Installation::prepare(Conductor& conductor) {
-  if (config_.presence) conductor.choose_scene(presence_.scene(*config_.presence));
   if (held_) held_->restore(conductor);
+  if (config_.presence) presence_.stage(*config_.presence, conductor, {});
 }
 
 void Installation::open_smart_home() {
@@ -46,7 +46,9 @@ void Installation::open_smart_home() {
 Installation::Report Installation::attend(bool with_token) {
   if (smart_home_) smart_home_->look();
   Report report{performance_->status(), outputs_.states()};
-  if (config_.presence) presence_.attend(*config_.presence, report.status, performance_->conductor());
+  if (config_.presence && presence_.watch(*config_.presence, report.status)) {
+    presence_.stage(*config_.presence, performance_->conductor(), report.status.now);
+  }
   if (held_) held_->note(report.status);
   stage_->report(report.states);
   remote_->report(report.states);
@@ -139,9 +141,11 @@ void Installation::change_over(Revision revision) {
   } else {
     open_smart_home();
   }
-  if (!config_.presence) presence_ = {};
-  if (!same_table(old, config_, "presence")) {
-    conductor.choose_scene(config_.presence ? presence_.scene(*config_.presence) : "");
+  if (config_.presence && !same_table(old, config_, "presence"))
+    presence_.stage(*config_.presence, conductor, clock_.now());
+  if (old.presence && !config_.presence) {
+    presence_ = {};
+    conductor.choose_scene("");
   }
   if (old.state_file != config_.state_file) held_.reset();
   if (!held_ && !config_.state_file.empty()) held_.emplace(config_.state_file).restore(conductor);

@@ -36,6 +36,13 @@ bool Presence::watch(const PresenceSettings& settings, const Status& status) {
   return std::exchange(occupied_, occupied) != occupied;
 }
 
+void Presence::stage(const PresenceSettings& settings, Conductor& conductor, Instant now) const {
+  conductor.choose_scene(occupied_ ? settings.occupied : settings.empty);
+  const bool held_on =
+      conductor.status(now, {}).controls[int(Control::playing)].overridden == ControlValue(1.0);
+  if (held_on && !occupied_) conductor.release({Control::playing});
+}
+
 std::vector<std::string> Presence::frozen() const {
   std::vector<std::string> names;
   for (const Witness& witness : witnesses_) {

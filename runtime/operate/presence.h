@@ -13,18 +13,14 @@ class Presence {
   /// An event counts as a sign of life for this long.
   static constexpr Duration event_lasts = std::chrono::seconds(2);
 
-  /// Call either several times a second. `watch` returns whether `occupied` has changed, and `attend` then
-  /// goes to the scene.
+  /// Call several times a second, and `stage` when it returns true: `occupied` has then changed.
   bool watch(const PresenceSettings& settings, const Status& status);
-  void attend(const PresenceSettings& settings, const Status& status, Conductor& conductor) {
-    if (watch(settings, status)) conductor.choose_scene(scene(settings));
-  }
 
   bool occupied() const { return occupied_; }
 
-  const std::string& scene(const PresenceSettings& settings) const {
-    return occupied_ ? settings.occupied : settings.empty;
-  }
+  /// Goes to the scene for the room as it is. An empty room also lets go of `playing`, if that was switched
+  /// on by hand: it would otherwise never rest again.
+  void stage(const PresenceSettings& settings, Conductor& conductor, Instant now) const;
 
   /// The inputs whose value has stood still for too long to be believed.
   std::vector<std::string> frozen() const;

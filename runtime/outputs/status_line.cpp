@@ -54,7 +54,7 @@ std::string describe(const Status& status, bool with_readings) {
   std::string text =
       fmt::format("{} bar {} {:<4}", clock_face(status.now), playhead.bar.number, playhead.chord.text());
   // A tempo that follows a heart is a reading too.
-  if (with_readings || status.maps.empty()) {
+  if (with_readings || (status.maps.empty() && !status.workout)) {
     text += fmt::format(" {:.0f} bpm energy {:.2f}", playhead.timeline.tempo().bpm(),
                         status.controls[int(Control::energy)].number());
   }

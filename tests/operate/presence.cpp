@@ -67,6 +67,18 @@ TEST_CASE("an empty room fades to its resting scene, and wakes for a visitor") {
   CHECK(at(45) == 10);
 }
 
+TEST_CASE("a room that empties lets go of a switch that was turned on, but not of one turned off") {
+  const Config config = read_config("configs/home.toml");
+  for (const double held : {0.0, 1.0}) {
+    Conductor conductor(config);
+    conductor.override_control({{Control::playing}, held});
+    Presence().stage(*config.presence, conductor, {});
+    conductor.update({}, {});
+    CHECK_FALSE(conductor.steering().playing);
+    CHECK(conductor.status({}, {}).controls[int(Control::playing)].overridden.has_value() == (held == 0));
+  }
+}
+
 TEST_CASE("an exhibit's pulse sensor with no finger on it wakes nothing") {
   const Config config = read_config("configs/museum.toml");
   Conductor conductor(config);
