@@ -30,6 +30,7 @@ struct MusicConfig {
   double tempo_slew = 4;  // quarter notes a minute, each second
   std::optional<std::uint64_t> seed;
   std::shared_ptr<const Theme> theme;
+  bool accompany = true;
 };
 
 struct InputConfig {
