@@ -13,19 +13,21 @@ Allowed dominants(bool minor) {
   return chords;
 }
 
+bool in_second_half(const BeatPlace& place) { return place.index > place.remaining || place.remaining == 0; }
+
 /// The chords of the key that best hold the theme's notes, up to the next strong beat.
 Allowed chords_under_theme(const BarPlan& bar, const BeatPlace& place, int chord_before) {
   const int from = bar.theme->bars[bar.theme_bar].onset + place.onset;
-  const std::array<double, chord_count> fits =
-      chord_fits(bar.theme->notes, from, from + harmony_span(BarShape::of(bar.metre), place));
+  const std::array<double, chord_count> fits = chord_fits(bar.theme->notes, from, from + harmony_span(place));
   Allowed chords;
   double best = 0;
   for (int chord = no_chord + 1; chord < chord_count; ++chord) {
     chords[chord] = is_plain(chord, bar.minor);
     if (chords[chord]) best = std::max(best, fits[chord]);
   }
-  if (!is_strong(place) && fits[chord_before] >= best / 2 && chords[chord_before])
-    return Allowed().set(chord_before);
+  // The accompanist holds its notes from one strong beat to the next.
+  const bool may_stay = bar.style->info.is_melody_alone() || fits[chord_before] >= best / 2;
+  if (!is_strong(place) && may_stay && chords[chord_before]) return Allowed().set(chord_before);
   for (int chord = 0; chord < chord_count; ++chord)
     chords[chord] = chords[chord] && fits[chord] >= best - 0.12;
   return chords;
@@ -36,13 +38,12 @@ Allowed chords_under_theme(const BarPlan& bar, const BeatPlace& place, int chord
 Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before) {
   const Allowed tonic = Allowed().set(tonic_chord(bar.minor));
   const Allowed any = grammar::between(no_chord + 1, chord_count);
-  const bool second_half = place.index > place.remaining || place.remaining == 0;
   if (bar.theme) return chords_under_theme(bar, place, chord_before);
   switch (bar.stage) {
     case Stage::opening:
       return place.index == 0 ? tonic : any;
     case Stage::approach:
-      return second_half ? dominants(bar.minor) : any;
+      return in_second_half(place) ? dominants(bar.minor) : any;
     case Stage::half_close:
       return dominants(bar.minor);
     case Stage::close:
@@ -52,6 +53,18 @@ Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before)
       // A chord that has filled the first two bars of a phrase must give way.
       return bar.bar_in_phrase == 2 && place.index == 0 ? any & ~Allowed().set(chord_before) : any;
   }
+}
+
+int harmony_left(const BarPlan& bar, const BeatPlace& place) {
+  for (int beat = place.index + 1; beat < place.shape.beats(); ++beat) {
+    const BeatPlace next = place.shape.beat(beat);
+    const std::vector<int>* given = bar.theme ? &bar.theme->bars[bar.theme_bar].chords : nullptr;
+    if (is_strong(next) || (given && (*given)[beat] != (*given)[place.index]) ||
+        (bar.stage == Stage::approach && in_second_half(next) != in_second_half(place))) {
+      return next.onset - place.onset;
+    }
+  }
+  return place.shape.length - place.onset;
 }
 
 Parts parts_due(const BarPlan& bar, const BeatPlace& place) {
@@ -69,7 +82,10 @@ void shape_close(const BarPlan& bar, const Context& context, bool melody_has_lan
     if (place.index > 0 || request.earliest > 0) request.parts.reset();
     request.melody_classes = std::bitset<12>().set(home_tonic(bar.minor));
   } else if (!melody_has_landed) {
-    request.melody_classes = tones_of(context.chord());
+    // A tune that stands alone is not heard to close unless it comes home.
+    const bool comes_home = bar.stage == Stage::close && bar.style->info.is_melody_alone();
+    request.melody_classes =
+        comes_home ? std::bitset<12>().set(root_of(context.chord())) : tones_of(context.chord());
   } else if (bar.stage == Stage::close && (place.remaining > 0 || place.index < 2)) {
     request.parts.reset(static_cast<int>(Part::lead));
   }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "model/compose/form.h"
-#include "model/compose/word_sampler.h"
+#include "model/compose/sampler.h"
 
 namespace tarrean {
 
 /// The chords from which the network may choose for a beat: any, but for those that make a phrase close.
 Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before);
+
+/// Pulses from a beat to the next on which an accompanied melody's chord may change.
+int harmony_left(const BarPlan& bar, const BeatPlace& place);
 
 /// The parts that must strike on a beat: the drums always, so that a runner never loses it; the bass under
 /// each new phrase; melody and bass at a close.

@@ -26,9 +26,12 @@ bool is_plain(int chord, bool minor) {
                                        (tones_of(chord) & ~scale_under(chord, minor)).none());
 }
 
-bool is_strong(const BeatPlace& place) { return place.index == 0 || place.index == place.remaining + 1; }
+bool is_strong(const BeatPlace& place) {
+  return place.index == 0 || (place.index == place.remaining + 1 && place.onset >= longest_beat);
+}
 
-int harmony_span(BarShape shape, const BeatPlace& place) {
+int harmony_span(const BeatPlace& place) {
+  const BarShape shape = place.shape;
   int next = place.index + 1;
   while (next < shape.beats() && !is_strong(shape.beat(next))) ++next;
   return std::min(next * shape.beat_length(), shape.length) - place.onset;

@@ -14,10 +14,10 @@ std::array<double, chord_count> chord_fits(std::span<const GridNote> notes, int 
 /// Whether a chord is a major or minor triad of the key, or its dominant.
 bool is_plain(int chord, bool minor);
 
-/// The first beat of a bar, or the first of its second half: where the harmony usually moves.
+/// The first beat of a bar, or the first of its second half if it is long: where the harmony usually moves.
 bool is_strong(const BeatPlace& place);
 
 /// Pulses from a beat to the next strong one.
-int harmony_span(BarShape shape, const BeatPlace& place);
+int harmony_span(const BeatPlace& place);
 
 }  // namespace tarrean

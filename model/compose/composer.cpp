@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/compose/accompanist.h"
 #include "model/compose/cadence.h"
+#include "model/compose/chord_chooser.h"
+#include "model/compose/chord_fit.h"
 #include "model/compose/expression.h"
 #include "model/compose/held_chord.h"
 #include "model/compose/piece_memory.h"
-#include "model/words/chord.h"
+#include "model/compose/theme.h"
+#include "model/corpus/labels.h"
+#include "model/measure/harmony.h"
 
 namespace tarrean {
 
@@ -57,9 +62,28 @@ class Composer::State {
     bar_start_ = now_;
     melody_has_landed_ = false;
     ++bars_;
-    if (!sampler_ || sampler_->weights() != bar_.style->weights.get()) {
-      sampler_.emplace(bar_.style->weights, mix(seed_, 1 + bars_));
+    if (!sampled_ || !sampled_->has_network_of(*bar_.style))
+      sampler_ = make_sampler(*bar_.style, mix(seed_, 1 + bars_));
+    sampled_ = bar_.style;
+    if (bar_.theme && bar_.index == 0) read_theme();
+    if (!bar_.style->info.is_melody_alone() || !(steering.accompany || bar_.style->melody_networks)) {
+      chooser_.reset();
+    } else if (!chooser_) {
+      chooser_.emplace(touch_.bits());
     }
+    if (!chooser_ || !steering.accompany) {
+      accompanist_.reset();
+    } else if (!accompanist_) {
+      accompanist_.emplace(touch_.bits());
+    }
+  }
+
+  /// A score's own accompaniment is not played, but the network reads it and so takes after it.
+  void read_theme() {
+    const StyleInfo& style = bar_.style->info;
+    const bool harmonised = bar_.theme->bars.back().chords.back() != no_chord;
+    if (!harmonised || style.is_melody_alone() || !is_accompanied(*bar_.theme)) return;
+    sampler_->prime(words_of(*bar_.theme, label_bars(*bar_.theme, style.slot)));
   }
 
   /// Takes the bar to a key that suits a held chord. Returns whether the chord is new.
@@ -101,7 +125,7 @@ class Composer::State {
   /// The network hears an accent as a note of its own melody.
   void take_in(const ComposedNote& accent, const BeatPlace& place) {
     const int pitch = grammar::within_range(accent.pitch - bar_.transposition, Part::lead);
-    sampler_->play(make_note_word({pulse_, pulses_a_quarter, pitch}, place.onset), place);
+    tell_networks(make_note_word({pulse_, pulses_a_quarter, pitch}, place.onset), place);
     melody_has_landed_ = true;
   }
 
@@ -119,10 +143,48 @@ class Composer::State {
             bar_.stage};
   }
 
+  int melody_centre() const {
+    if (bar_.theme && !is_accompanied(*bar_.theme))
+      return std::clamp(int(mean_pitch(bar_.theme->notes)), 48, 88);
+    // `register` is the mean pitch of all parts, and a melody lies above its accompaniment.
+    return std::min(
+        88, mean_pitch_at(conditions().pitch_register) + (bar_.style->info.is_melody_alone() ? 0 : 10));
+  }
+
+  /// The melody for which a chord is to be found, where the choice is open and the melody can be known.
+  std::optional<std::vector<GridNote>> melody_ahead(const BeatPlace& place, const Allowed& chords) {
+    if (!is_strong(place) || now_ < melody_resumes_) return std::nullopt;
+    if (!bar_.theme) return chords.count() > 2 ? sampler_->look_ahead({place, conditions()}) : std::nullopt;
+    const int from = bar_.theme->bars[bar_.theme_bar].onset + place.onset;
+    std::vector<GridNote> melody;
+    for (GridNote note : notes_between(bar_.theme->notes, from, from + harmony_span(place))) {
+      note.onset -= from;
+      if (note.part == Part::lead) melody.push_back(note);
+    }
+    return melody;
+  }
+
+  void accompany(const BeatPlace& place, double energy) {
+    const Accompanist::Moment now{place, pulse_ - place.onset, sampler_->context().chord(),
+                                  held_ ? std::optional(chord_classes()) : std::nullopt, melody_centre()};
+    for (const Word& word : accompanist_->play(bar_, now, *levels_))
+      step_.notes.push_back(perform(word, sampler_->context(), bar_, bar_start_, energy, touch_));
+  }
+
+  void tell_networks(const Word& note, const BeatPlace& place) {
+    sampler_->play(note, place);
+    if (chooser_) chooser_->hear({place.onset + note[Field::position], note.pulses(), note[Field::pitch]});
+  }
+
   void begin_beat(const BeatPlace& place, double tempo) {
     struck_.reset();
     Allowed chords = chords_for(bar_, place, sampler_->context().chord());
     if (recalled_.chord) chords = Allowed().set(*recalled_.chord);
+    if (chooser_) {
+      const auto ahead = melody_ahead(place, chords);
+      chords =
+          Allowed().set(chooser_->choose(bar_, place, chords, sampler_->context().chord(), ahead, *levels_));
+    }
     const Word word = sampler_->draw_beat({place, conditions()}, tempo, chords);
     sampler_->play(word, place);
     memory_.begin_beat(bar_, place, *levels_, word[Field::chord]);
@@ -161,8 +223,9 @@ class Composer::State {
       draft_ = draw_note(place);
     }
     step_.chord = chord_name(sampler_->context().chord(), bar_.transposition);
-    step_.accent =
-        offer_accent(sampler_->melody_odds(pulse_ - place.onset), chord_classes(), bar_, steering.energy);
+    step_.accent = offer_accent(sampler_->melody_odds(pulse_ - place.onset), chord_classes(), bar_,
+                                melody_centre(), steering.energy);
+    if (accompanist_) accompany(place, steering.energy);
     while (draft_ && place.onset + (*draft_)[Field::position] < pulse_ + pulses_a_sixteenth) {
       const ComposedNote note =
           perform(*draft_, sampler_->context(), bar_, bar_start_, steering.energy, touch_);
@@ -172,7 +235,7 @@ class Composer::State {
       struck_.set(static_cast<int>(note.part));
       owed_.reset(static_cast<int>(note.part));
       if (recalled_.parts[(*draft_)[Field::part]]) recalled_.notes.erase(recalled_.notes.begin());
-      sampler_->play(*draft_, place);
+      tell_networks(*draft_, place);
       memory_.add_note(*draft_);
       draft_ = draw_note(place);
     }
@@ -183,7 +246,10 @@ class Composer::State {
   Form form_;
   Random touch_;
   PieceMemory memory_;
-  std::optional<WordSampler> sampler_;
+  std::unique_ptr<Sampler> sampler_;
+  std::shared_ptr<const Style> sampled_;  // a style of the sampler's network
+  std::optional<ChordChooser> chooser_;   // these two serve a style that has only a melody
+  std::optional<Accompanist> accompanist_;
   std::optional<ControlLevels> levels_;
 
   BarPlan bar_;

@@ -20,7 +20,8 @@ ControlLevels latch_levels(const Steering& steering, const StyleInfo& style,
           latch(&ControlLevels::tension, steering.tension, style.tension),
           latch(&ControlLevels::tension_tenths, steering.tension, {0, 10}),
           latch(&ControlLevels::temperature_tenths, steering.temperature / 2, {0, 20}),
-          steering.mood < dark_below};
+          steering.mood < dark_below,
+          style.is_melody_alone() ? latch(&ControlLevels::energy_tenths, steering.energy, {0, 10}) : 0};
 }
 
 }  // namespace tarrean

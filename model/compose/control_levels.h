@@ -15,7 +15,8 @@ struct ControlLevels {
   int tension = 0;
   int tension_tenths = 0;
   int temperature_tenths = 0;
-  bool dark = false;  // whether `mood` asks for a minor key
+  bool dark = false;      // whether `mood` asks for a minor key
+  int energy_tenths = 0;  // for the accompanist, where the style has one
 
   bool operator==(const ControlLevels&) const = default;
 };

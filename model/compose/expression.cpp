@@ -58,8 +58,9 @@ ComposedNote perform(const Word& word, const Context& context, const BarPlan& ba
       static_cast<std::uint8_t>(velocity_of(word, context.place(), bar, energy, random))};
 }
 
-AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, double energy) {
-  constexpr int lowest = 52, highest = 94;
+AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, int melody_centre,
+                         double energy) {
+  const int lowest = melody_centre - 8, highest = melody_centre + 12;
   const auto fits = [&](int pitch) { return classes[pitch_class(pitch)]; };
   float most = 0;
   for (int pitch = lowest; pitch <= highest; ++pitch) most = std::max(most, fits(pitch) ? odds[pitch] : 0);

@@ -15,8 +15,9 @@ inline constexpr Ticks one_pulse{quarter_note.count / pulses_a_quarter};
 ComposedNote perform(const Word& word, const Context& context, const BarPlan& bar, Ticks bar_start,
                      double energy, Random& random);
 
-/// The notes of `classes` around the likeliest of them, in the bar's key and a little louder than the melody.
-AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, double energy);
+/// The notes of `classes` within the melody's compass, in the bar's key and a little louder than the melody.
+AccentOffer offer_accent(Distribution odds, std::bitset<12> classes, const BarPlan& bar, int melody_centre,
+                         double energy);
 
 BarStart announce(const BarPlan& bar, std::int64_t number);
 

@@ -28,9 +28,7 @@ constexpr std::array<double, 8> phrase_swell{-0.3, 0.1, 0.3, -0.1, -0.1, 0.4, 0.
 
 double from_middle(double mood) { return std::abs(mood - 0.5); }
 
-bool same_style(const Style& a, const Style& b) {
-  return a.weights == b.weights && a.info.slot == b.info.slot;
-}
+bool same_style(const Style& a, const Style& b) { return a.has_network_of(b) && a.info.slot == b.info.slot; }
 
 }  // namespace
 

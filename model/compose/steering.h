@@ -13,8 +13,8 @@ namespace tarrean {
 class Style;
 struct Theme;
 
-/// A shipped style (`calm`, `piano`, `band`) or the path of a model. Styles of one file share its weights.
-/// Reads and quantises, so call it away from the timing threads. Throws UserError.
+/// A shipped style (`calm`, `piano`, `band`, `song`) or the path of a model. Styles of one file share its
+/// weights. Reads and quantises, so call it away from the timing threads. Throws UserError.
 std::shared_ptr<const Style> load_style(const std::string& name_or_path);
 
 /// The tempo at which a style rests, in quarter notes a minute.
@@ -48,6 +48,7 @@ struct Steering {
   bool playing = true;
   std::bitset<128> held_keys;          // three or more set the harmony
   std::shared_ptr<const Theme> theme;  // another one begins a new piece
+  bool accompany = true;               // whether a style that has only a melody is given chords and a bass
 };
 
 }  // namespace tarrean

@@ -5,12 +5,14 @@
 #include <mutex>
 
 #include "model/compose/steering.h"
+#include "model/melody/melody_networks.h"
 
 namespace tarrean {
 namespace {
 
 struct LoadedModel {
-  EngineWeights weights;
+  std::optional<EngineWeights> weights;
+  std::optional<MelodyNetworks> melody_networks;
   std::vector<StyleInfo> styles;
 };
 
@@ -26,8 +28,13 @@ std::shared_ptr<const LoadedModel> load_model(const std::string& file) {
   std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
   if (auto model = loaded[version].lock()) return model;
   ModelFile stored = read_model(file);
-  auto model = std::make_shared<const LoadedModel>(
-      LoadedModel{{stored.sizes, stored.weights}, std::move(stored.styles)});
+  auto model = std::make_shared<LoadedModel>();
+  model->styles = std::move(stored.styles);
+  if (stored.network == NetworkKind::gru) {
+    model->melody_networks.emplace(stored.weights);
+  } else {
+    model->weights.emplace(stored.sizes, stored.weights);
+  }
   loaded[version] = model;
   return model;
 }
@@ -37,8 +44,10 @@ std::shared_ptr<const LoadedModel> load_model(const std::string& file) {
 std::shared_ptr<const Style> load_style(const std::string& name_or_path) {
   const StyleSource source = find_style(name_or_path);
   const auto model = load_model(source.file);
-  return std::make_shared<const Style>(
-      Style{{model, &model->weights}, style_named(model->styles, source.style)});
+  Style style{.info = style_named(model->styles, source.style)};
+  if (model->weights) style.weights = {model, &*model->weights};
+  if (model->melody_networks) style.melody_networks = {model, &*model->melody_networks};
+  return std::make_shared<const Style>(std::move(style));
 }
 
 double resting_tempo(const Style& style) { return style.info.tempo; }

@@ -1,6 +1,7 @@
 #include "model/compose/theme.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/user_error.h"
@@ -28,26 +29,36 @@ void lay_bars(Passage& passage, Metre metre) {
   }
 }
 
-double share_in_scale(const Passage& passage, int transposition, bool minor) {
+bool lies_in_key(const Passage& passage, int transposition, bool minor) {
   const std::bitset<12> scale = scale_under(no_chord, minor);
-  const auto inside = [&](const GridNote& note) { return scale[pitch_class(note.pitch - transposition)]; };
-  return double(std::ranges::count_if(passage.notes, inside)) / double(passage.notes.size());
+  return std::ranges::all_of(
+      passage.notes, [&](const GridNote& note) { return scale[pitch_class(note.pitch - transposition)]; });
 }
 
-/// A few notes say little to a key profile, so the scale that holds them counts for more.
+/// The log-likelihood of a phrase in a key. A few notes say little to a correlation with a key profile.
+double phrase_likelihood(const Passage& passage, int tonic, bool minor) {
+  // Roughly how often melodies use each degree, in percent.
+  constexpr std::array<ClassWeights, 2> usage{{{19, 0.2, 14, 0.3, 19, 10, 0.5, 21, 0.2, 9, 0.8, 6},
+                                               {21, 0.4, 13, 17, 0.3, 12, 0.3, 20, 5, 1.5, 6, 3.5}}};
+  double sum = minor ? -0.7 : 0;
+  for (const GridNote& note : passage.notes) {
+    const bool downbeat = std::ranges::binary_search(passage.bars, note.onset, {}, &GridBar::onset);
+    sum += (std::sqrt(double(note.length) / pulses_a_quarter) + 0.5 * downbeat) *
+           std::log(usage[minor][pitch_class(note.pitch - tonic)]);
+  }
+  return sum + 0.7 * (pitch_class(passage.notes.back().pitch - tonic) == 0);
+}
+
 std::shared_ptr<const Theme> in_home_key(Passage passage, Metre metre) {
-  const ClassWeights weights = class_weights(passage.notes);
   double best = -1e9;
   int transposition = 0;
   for (int key = 0; key < 24; ++key) {
     const bool minor = key >= 12;
-    const int shift = nearest_transposition(key - home_tonic(minor));
-    const double fit = key_fit(weights, key % 12, minor) + 4 * share_in_scale(passage, shift, minor) +
-                       0.1 * (pitch_class(passage.notes.back().pitch - key) == 0);
+    const double fit = phrase_likelihood(passage, key, minor);
     if (fit <= best) continue;
     best = fit;
     passage.minor = minor;
-    transposition = shift;
+    transposition = nearest_transposition(key - home_tonic(minor));
   }
   for (GridNote& note : passage.notes) note.pitch = grammar::within_range(note.pitch, note.part);
   passage.transpose(-transposition);
@@ -61,6 +72,10 @@ int in_other_mode(int pitch, bool to_minor) {
 }
 
 }  // namespace
+
+bool is_accompanied(const Passage& passage) {
+  return 2 * std::ranges::count_if(passage.notes, is_lead) < std::ssize(passage.notes);
+}
 
 std::shared_ptr<const Theme> theme_from(std::span<const ComposedNote> played, Metre metre) {
   const std::int64_t end = std::int64_t{most_played_bars} * BarShape::of(metre).length;
@@ -102,9 +117,8 @@ std::shared_ptr<const Theme> load_theme(const std::filesystem::path& score) {
     const bool pickup = 2 * (lead->onset - bar->onset) >= bar->shape.length;
     const std::size_t first = bar - whole.bars.begin();
     Passage passage = whole.slice(first, std::min(whole.bars.size(), first + pickup + most_written_bars));
-    const std::size_t melody_notes = std::ranges::count_if(passage.notes, is_lead);
-    if (melody_notes < fewest_theme_notes) continue;
-    if (2 * melody_notes < passage.notes.size()) infer_chords(passage);
+    if (std::size_t(std::ranges::count_if(passage.notes, is_lead)) < fewest_theme_notes) continue;
+    if (is_accompanied(passage)) infer_chords(passage);
     const Metre metre = metre_for(bar->shape);
     return in_home_key(std::move(passage), metre.quarters() >= 1 ? metre : Metre{});
   }
@@ -113,7 +127,7 @@ std::shared_ptr<const Theme> load_theme(const std::filesystem::path& score) {
 
 Passage adapt_theme(const Theme& theme, Metre metre, bool minor, std::optional<int> fixed) {
   Passage passage = theme.passage;
-  const bool keeps_pitch = fixed && share_in_scale(passage, *fixed - theme.transposition, minor) == 1;
+  const bool keeps_pitch = fixed && lies_in_key(passage, *fixed - theme.transposition, minor);
   const bool changes_mode = !keeps_pitch && minor != passage.minor;
   if (keeps_pitch) passage.transpose(theme.transposition - *fixed);
   for (GridNote& note : passage.notes) {

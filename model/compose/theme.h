@@ -24,6 +24,9 @@ std::shared_ptr<const Theme> theme_from(std::span<const ComposedNote> played, Me
 /// The first eight bars of a score file's first piece, and any pickup. Throws UserError.
 std::shared_ptr<const Theme> load_theme(const std::filesystem::path& score);
 
+/// Whether most of its notes lie outside the melody.
+bool is_accompanied(const Passage& passage);
+
 /// The theme in a piece's metre and mode. `fixed` is the transposition of a key that the user has set: a
 /// theme that already lies in that key keeps its pitch.
 Passage adapt_theme(const Theme& theme, Metre metre, bool minor, std::optional<int> fixed);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "model/words/chord.h"
 
@@ -29,38 +30,19 @@ float top_p(Field field) { return field_sampling[index_of(field)].sampling.top_p
 
 constexpr int end_of_beat = longest_beat;  // drawn as one more position
 constexpr int most_tries = 8;
+constexpr std::size_t most_primed = 128;  // words; they are read within one grid step
 
 auto turn_of(const Word& word) { return std::tuple(word[Field::position], word[Field::part]); }
 
 }  // namespace
 
-Allowed NoteRequest::pitches_for(const Word& word) const {
-  if (word.part() == Part::drums) return Allowed().set();
-  if (word.part() != Part::lead) return grammar::of_classes(held_classes);
-  return grammar::of_classes(word[Field::position] == 0 ? melody_classes & held_classes : melody_classes);
-}
-
 WordSampler::WordSampler(std::shared_ptr<const EngineWeights> weights, std::uint64_t seed)
     : weights_(std::move(weights)), decoder_(*weights_), seed_(seed) {}
-
-void WordSampler::set_conditions(const Conditions& conditions) {
-  if (conditions == conditions_) return;
-  conditions_ = conditions;
-  take_back();
-}
-
-void WordSampler::change_chord(int chord) {
-  context_.change_chord(chord);
-  take_back();
-}
 
 void WordSampler::take_back() {
   if (stepped_) decoder_.cut_back(1);
   stepped_ = false;
 }
-
-// The ends of the control stay playable: colder than this falls into loops, and hotter loses the key.
-void WordSampler::set_temperature(double temperature) { heat_ = std::exp2(0.65 * (temperature - 1)); }
 
 void WordSampler::catch_up() {
   if (!stepped_) decoder_.step(context_.features(conditions_));
@@ -73,6 +55,16 @@ void WordSampler::play(const Word& word, const BeatPlace& place) {
   stepped_ = false;
   ++words_;
   odds_.hear(word);
+}
+
+void WordSampler::prime(std::span<const SetWord> words) {
+  std::vector<Features> features;
+  for (const auto& [word, setting] : words) {
+    if (!std::exchange(stepped_, false)) features.push_back(context_.features(conditions_));
+    context_.add(word, setting);
+    conditions_ = setting.conditions;
+  }
+  decoder_.prime(std::span(features).last(std::min(features.size(), most_primed)));
 }
 
 Distribution WordSampler::read(Field field, Field before, const Word& word, const Setting& setting) {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/user_error.h"
 #include "model/compose/steering.h"
+#include "model/weights/melody_layout.h"
 #include "model/weights/shipped_files.h"
 
 namespace tarrean {
@@ -17,7 +18,8 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::string_view model_format = "Tarrean model";
-constexpr int model_version = 1;
+constexpr int model_version = 2;  // brought the GRU; a TARREAN model is still written as version 1
+constexpr std::string_view song_style = "song", song_file = "<song>";
 
 json::value style_to_json(const StyleInfo& style) {
   json::array metres;
@@ -73,13 +75,18 @@ json::value vocabulary() {
 
 ModelFile model_from(TensorFile file) {
   ModelFile model{.recipe = file.metadata["recipe"], .weights = std::move(file.tensors)};
-  const json::value sizes = json::parse(file.metadata["sizes"]);
-  take(sizes, "layers", model.sizes.layers);
-  take(sizes, "width", model.sizes.width);
-  take(sizes, "heads", model.sizes.heads);
-  take(sizes, "window", model.sizes.window);
-  check_sizes(model.sizes);
-  check_weights(model.sizes, model.weights);
+  if (file.metadata["network"] == "gru") {
+    model.network = NetworkKind::gru;
+    check_slots(melody_slots(), model.weights);
+  } else {
+    const json::value sizes = json::parse(file.metadata["sizes"]);
+    take(sizes, "layers", model.sizes.layers);
+    take(sizes, "width", model.sizes.width);
+    take(sizes, "heads", model.sizes.heads);
+    take(sizes, "window", model.sizes.window);
+    check_sizes(model.sizes);
+    check_weights(model.sizes, model.weights);
+  }
   const json::value styles = json::parse(file.metadata["styles"]), sets = json::parse(file.metadata["sets"]);
   for (const auto& style : styles.as_array()) model.styles.push_back(style_from_json(style));
   if (model.styles.empty()) throw UserError("it has no style");
@@ -101,14 +108,24 @@ std::string encode_model(const ModelFile& model) {
   for (const TrainingSet& set : model.sets) {
     sets.push_back(json::object{{"name", set.name}, {"licence", set.licence}, {"credit", set.credit}});
   }
-  const json::object sizes{{"layers", layers}, {"width", width}, {"heads", heads}, {"window", window}};
-  const TensorFile file{{{"sizes", json::serialize(sizes)},
-                         {"vocabulary", json::serialize(vocabulary())},
-                         {"styles", json::serialize(styles)},
-                         {"sets", json::serialize(sets)},
-                         {"recipe", model.recipe}},
-                        model.weights};
-  return encode_tensor_file(file, model_format, model_version, Precision::half);
+  TensorFile file{
+      {{"styles", json::serialize(styles)}, {"sets", json::serialize(sets)}, {"recipe", model.recipe}},
+      model.weights};
+  const bool gru = model.network == NetworkKind::gru;
+  if (gru) {
+    file.metadata["network"] = "gru";
+  } else {
+    file.metadata["sizes"] = json::serialize(
+        json::object{{"layers", layers}, {"width", width}, {"heads", heads}, {"window", window}});
+    file.metadata["vocabulary"] = json::serialize(vocabulary());
+  }
+  return encode_tensor_file(file, model_format, gru ? model_version : 1, Precision::half);
+}
+
+void add_credits(ModelFile& model, const std::vector<TrainingSet>& sets) {
+  for (const TrainingSet& set : sets) {
+    if (std::ranges::count(model.sets, set.name, &TrainingSet::name) == 0) model.sets.push_back(set);
+  }
 }
 
 ModelFile decode_model(std::string_view bytes, std::string_view name) {
@@ -127,12 +144,13 @@ StyleSource find_style(const std::string& name_or_path) {
     return {name_or_path.substr(0, at + separator.size() - 1), name_or_path.substr(at + separator.size())};
   }
   if (name_or_path.find_first_of("./") != std::string::npos) return {name_or_path, {}};
-  return {{}, name_or_path};
+  return {std::string(lower_case(name_or_path) == song_style ? song_file : ""), name_or_path};
 }
 
 ModelFile read_model(const std::string& file) {
-  if (!file.empty()) return decode_model(read_file(file, most_tensor_file_bytes), file);
-  return decode_model(shipped_weights("shipped.safetensors"), "shipped.safetensors");
+  if (!file.empty() && file != song_file) return decode_model(read_file(file, most_tensor_file_bytes), file);
+  const std::string_view name = file.empty() ? "shipped.safetensors" : "song.safetensors";
+  return decode_model(shipped_weights(name), name);
 }
 
 const StyleInfo& style_named(const std::vector<StyleInfo>& styles, std::string_view name) {

@@ -24,6 +24,8 @@ struct StyleInfo {
   LevelRange pitch_register{6, 14};
   LevelRange tension{0, 6};
   bool sustained = false;  // harmony rings on, as under a piano's pedal
+
+  bool is_melody_alone() const { return parts == std::array{true, false, false, false}; }
 };
 
 struct TrainingSet {
@@ -32,13 +34,20 @@ struct TrainingSet {
   std::string credit;
 };
 
+enum class NetworkKind : std::uint8_t { tarrean, gru };
+
 struct ModelFile {
-  NetworkSizes sizes;
+  NetworkSizes sizes;             // TARREAN's
   std::vector<StyleInfo> styles;  // a path alone plays the first
   std::vector<TrainingSet> sets;
   std::string recipe;  // the text of the recipe that it was trained by, if any
   Tensors weights;
+  NetworkKind network = NetworkKind::tarrean;
 };
+
+/// Adds the sets that it lacks: an adapted model still owes its credits to the music that it first learned
+/// from.
+void add_credits(ModelFile& model, const std::vector<TrainingSet>& sets);
 
 std::string encode_model(const ModelFile& model);
 
@@ -47,7 +56,7 @@ ModelFile decode_model(std::string_view bytes, std::string_view name);
 
 /// Where a style's name or a model's path leads.
 struct StyleSource {
-  std::string file;   // a path, or empty for the shipped model
+  std::string file;   // a path; or for a model that ships, empty or "<song>"
   std::string style;  // empty: the first
 };
 

@@ -1,26 +1,18 @@
 #include "model/weights/network_layout.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "base/text.h"
 #include "base/user_error.h"
+#include "model/weights/slots.h"
 #include "model/words/context.h"
-#include "model/words/random.h"
 
 namespace tarrean {
 namespace {
 
-struct Slot {
-  std::string name;
-  std::vector<std::int64_t> shape;  // a matrix is [outputs, inputs]
-  double mean = 0;
-  double spread = 0;
-};
-
-std::vector<Slot> slots_of(const NetworkSizes& sizes) {
+std::vector<TensorSlot> slots_of(const NetworkSizes& sizes) {
   const int width = sizes.width, reader = sizes.reader_width();
-  std::vector<Slot> slots;
+  std::vector<TensorSlot> slots;
   const auto matrix = [&](std::string name, int outputs, int inputs, double gain = 1) {
     slots.push_back({std::move(name), {outputs, inputs}, 0, gain / std::sqrt(inputs)});
   };
@@ -80,26 +72,15 @@ void check_sizes(const NetworkSizes& sizes) {
 }
 
 void check_weights(const NetworkSizes& sizes, const Tensors& weights) {
-  const std::vector<Slot> slots = slots_of(sizes);
-  for (const Slot& slot : slots) {
-    const auto found = weights.find(slot.name);
-    if (found == weights.end() || found->second.shape != slot.shape) {
-      throw UserError("the tensor {} is missing or of the wrong shape", slot.name);
-    }
-  }
-  if (weights.size() != slots.size()) throw UserError("it holds tensors that its network does not have");
+  check_slots(slots_of(sizes), weights);
 }
 
 Tensors initial_weights(const NetworkSizes& sizes, std::uint64_t seed) {
-  Random random(seed);
-  Tensors weights;
-  for (const Slot& slot : slots_of(sizes)) {
-    std::vector<float> values(std::reduce(slot.shape.begin(), slot.shape.end(), 1L, std::multiplies()));
-    const double reach = std::sqrt(3.0) * slot.spread;
-    for (float& value : values) value = float(random.between(slot.mean - reach, slot.mean + reach));
+  Tensors weights = fill_slots(slots_of(sizes), seed);
+  for (auto& [name, tensor] : weights) {
     // A nearly shut update gate starts each layer close to the identity.
-    if (slot.name.ends_with("gates_bias")) std::fill(values.begin() + sizes.width, values.end(), -2.0F);
-    weights[slot.name] = {slot.shape, std::move(values)};
+    if (name.ends_with("gates_bias"))
+      std::fill(tensor.values.begin() + sizes.width, tensor.values.end(), -2.0F);
   }
   return weights;
 }

@@ -4,24 +4,13 @@
 #include <numeric>
 
 #include "model/words/chord.h"
+#include "model/words/feature_writer.h"
 
 namespace tarrean {
 namespace {
 
 constexpr std::array time_left_bounds{0, 6, 12, 18, 24, 36, 48, 72};
 constexpr int time_left_levels = time_left_bounds.size() + 1;
-
-/// Gives each feature its own run of rows.
-struct FeatureWriter {
-  Features features{};
-  int count = 0;
-  int rows = 0;
-
-  void put(int value, int size) {
-    features[count++] = rows + std::min(value, size - 1);
-    rows += size;
-  }
-};
 
 constexpr std::array<int, field_count> cue_sizes{
     1,                                // type
@@ -99,7 +88,7 @@ Features Context::features(const Conditions& conditions) const {
   const bool drum = note && last_.part() == Part::drums;
   const bool pitched = note && !drum;
   const int pitch = last_[Field::pitch];
-  FeatureWriter out;
+  FeatureWriter<feature_count> out;
 
   out.put(note ? 1 + last_[Field::part] : 0, 1 + part_count);
   out.put(note ? 1 + position() : 0, 1 + longest_beat);

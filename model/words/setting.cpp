@@ -20,6 +20,10 @@ int tension_level(double clash) {
   return static_cast<int>(std::ranges::upper_bound(bounds, clash) - bounds.begin());
 }
 
+double notes_a_quarter_at(int energy) { return 0.5 * std::exp2(energy / 4.0); }
+
+int mean_pitch_at(int pitch_register) { return 42 + 2 * pitch_register; }
+
 BarShape BarShape::of(Metre metre) {
   const int sixteenths = std::max(1, static_cast<int>(std::ceil(4 * metre.quarters())));
   return {sixteenths * pulses_a_sixteenth, metre.unit == 8 && metre.count % 3 == 0};
@@ -33,7 +37,7 @@ Metre metre_for(BarShape shape) {
 
 BeatPlace BarShape::beat(int index) const {
   const int onset = index * beat_length();
-  return {onset, std::min(beat_length(), length - onset), index, beats() - 1 - index};
+  return {onset, std::min(beat_length(), length - onset), index, beats() - 1 - index, *this};
 }
 
 }  // namespace tarrean

@@ -45,13 +45,11 @@ double register_level(double mean_pitch);
 double mood_level(double brightness);
 int tension_level(double clash);
 
-/// Where a beat lies in its bar.
-struct BeatPlace {
-  int onset = 0;  // pulses from the bar line
-  int length = pulses_a_quarter;
-  int index = 0;
-  int remaining = 0;  // beats after it
-};
+// And back.
+double notes_a_quarter_at(int energy);
+int mean_pitch_at(int pitch_register);
+
+struct BeatPlace;
 
 /// A bar's length and kind of beat: quarter notes, or dotted quarters when `compound`.
 struct BarShape {
@@ -65,6 +63,15 @@ struct BarShape {
   int beats() const { return (length + beat_length() - 1) / beat_length(); }
   /// The last beat is short in a metre such as 7/8.
   BeatPlace beat(int index) const;
+};
+
+/// Where a beat lies in its bar.
+struct BeatPlace {
+  int onset = 0;  // pulses from the bar line
+  int length = pulses_a_quarter;
+  int index = 0;
+  int remaining = 0;  // beats after it
+  BarShape shape;
 };
 
 /// A time signature that has this shape.

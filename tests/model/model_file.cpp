@@ -52,8 +52,8 @@ TEST_CASE("a damaged, cut or newer model is refused by name") {
                          UserError);
     CHECK_THROWS_AS(decode_model(bytes.substr(0, random.below(bytes.size())), "m"), UserError);
   }
-  CHECK_THROWS_WITH(decode_model(encode_tensor_file({}, "Tarrean model", 2, Precision::half), "m"),
-                    doctest::Contains("m: format version 2 is newer"));
+  CHECK_THROWS_WITH(decode_model(encode_tensor_file({}, "Tarrean model", 3, Precision::half), "m"),
+                    doctest::Contains("m: format version 3 is newer"));
   ModelFile mismatched = tiny_model();
   mismatched.sizes.layers = 2;
   CHECK_THROWS_WITH(decode_model(encode_model(mismatched), "m"), doctest::Contains("layers.1"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/scratch_folder.h"
 #include "model/compose/expression.h"
 #include "model/compose/theme.h"
 #include "model/quality/take.h"
@@ -144,6 +145,12 @@ TEST_CASE("a played phrase opens the next bar at its own pitch, is accompanied i
   CHECK(std::search(later.begin(), later.end(), in_e_minor.begin(), in_e_minor.end()) != later.end());
 }
 
+TEST_CASE("a short phrase is heard in its key") {
+  const auto in_d = played_theme({66, 66, 67, 69, 69, 67, 66, 64, 62, 62, 64, 66, 66, 64, 64});
+  CHECK(in_d->transposition == 2);
+  CHECK_FALSE(in_d->passage.minor);
+}
+
 TEST_CASE("a theme is moved to a fixed key, unless it lies in it already") {
   Steering steering = on_stage();
   steering.theme = played_theme({67, 71, 74, 67});
@@ -171,4 +178,26 @@ TEST_CASE("starting again takes up the song at its bar and sixteenth, and time r
     CHECK(step.bar->number == 3 + i / 8);
     CHECK(step.bar->missed == quarter_note * (i == 0 ? 2 : 0));
   }
+}
+
+TEST_CASE("a theme's accompaniment takes after that of its score") {
+  const ScratchFolder folder;
+  const auto onsets_under = [&](const std::string& left_hand) {
+    folder.write("theme.abc",
+                 "X:1\nM:4/4\nL:1/8\nK:C\nV:1\n|:c4e2g2|B4d4|a4c'4|g4e4:|\nV:2\n|:" + left_hand + ":|\n");
+    Steering steering = on_stage();
+    steering.theme = load_theme(folder / "theme.abc");
+    std::set<std::pair<int, int>> onsets;
+    for (int seed = 0; seed < 12; ++seed) {
+      for (const GridNote& note : take_bars(steering, seed, 4).notes) {
+        if (note.part != Part::lead && note.onset % pulses_a_quarter != 0) onsets.emplace(seed, note.onset);
+      }
+    }
+    return onsets.size();
+  };
+  const std::size_t broken =
+      onsets_under("C,G,E,G,C,G,E,G,|B,,G,D,G,B,,G,D,G,|C,A,F,A,C,A,F,A,|C,G,E,G,C,G,E,G,");
+  const std::size_t blocks =
+      onsets_under("[C,E,G,]4[C,E,G,]4|[B,,D,G,]4[B,,D,G,]4|[C,F,A,]4[C,F,A,]4|[C,E,G,]4[C,E,G,]4");
+  CHECK(broken > 2 * blocks);
 }
