@@ -284,10 +284,11 @@ Status Conductor::status(Instant now, const Playhead& playhead) const {
   for (const SignalMap& map : mapper_.maps()) {
     if (!mapper_.in_force(map)) continue;
     const MapSettings& settings = map.settings();
-    status.maps.push_back(
-        {fmt::format("{}.{}", inputs_[settings.input].name, signal_names[int(settings.signal)]),
-         target_name(settings.target), map.heard(), map.in(),
-         settings.names.empty() ? ControlValue(map.value()) : map.name(), map.weight()});
+    const std::string_view signal =
+        settings.combine == Combine::count ? "count" : signal_names[int(settings.signal)];
+    status.maps.push_back({fmt::format("{}.{}", inputs_[settings.input].name, signal),
+                           target_name(settings.target), map.heard(), map.in(),
+                           settings.names.empty() ? ControlValue(map.value()) : map.name(), map.weight()});
   }
   if (on_status) on_status(status);
   return status;

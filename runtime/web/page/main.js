@@ -21,10 +21,11 @@ function showConnection(state, words, needsToken = false) {
 }
 
 /** What the ports that take commands have done. @param {Status} status */
-function counts({ ports, streams }) {
+function counts({ ports, streams, outputs }) {
+  const isNews = (/** @type {string} */ text) => !outputs.some(({ state }) => state.includes(text));
   const rows = ports.map(({ name, good, ignored, refused, lost, complaint }) => ({
     name: `${name} messages`,
-    state: `${good} taken · ${ignored} ignored · ${refused} refused · ${lost} lost${complaint && ` · last ${complaint}`}`,
+    state: `${good} taken · ${ignored} ignored · ${refused} refused · ${lost} lost${isNews(complaint) ? ` · last ${complaint}` : ""}`,
   }));
   if (streams) {
     rows.push({ name: "listeners", state: `${streams.open} of ${streams.limit} · ${streams.late_notes} late notes` });
