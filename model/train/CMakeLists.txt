@@ -8,8 +8,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(training STATIC ${sources})
 target_link_libraries(training PUBLIC model
   ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
-# Nothing there is worth optimising, and CLI11 then compiles in half the time.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 then compiles faster.
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(tarrean-train main.cpp)
 # Commands add themselves, so nothing else refers to their files.

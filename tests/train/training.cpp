@@ -32,7 +32,8 @@ struct Job {
   ScratchFolder folder;
   Corpus corpus;
   ModelFile model;
-  TrainingPlan plan{.output = folder / "mine.safetensors", .seconds = 500, .passes = 60, .threads = 2};
+  TrainingPlan plan{
+      .output = folder / "mine.safetensors", .seconds = 500, .passes = 60, .threads = 2, .quiet = true};
 };
 
 }  // namespace
