@@ -2,6 +2,7 @@
 
 #include "base/user_error.h"
 #include "model/corpus/labels.h"
+#include "model/melody/melody_networks.h"
 #include "model/quality/prediction.h"
 
 namespace tarrean {
@@ -52,6 +53,15 @@ std::vector<Take> held_out_takes(const Corpus& corpus, const Style& style) {
 }
 
 HeldOutBits held_out_bits(const Corpus& corpus, const Style& style) {
+  if (style.melody_networks) {
+    std::vector<CuedNote> tunes;
+    for (const Passage* melody : held_out(corpus, style)) {
+      for (const CuedNote& note : tune_of(*melody, label_bars(*melody, style.info.slot)))
+        tunes.push_back(note);
+    }
+    const MelodyBits bits = melody_bits_a_note(*style.melody_networks, tunes);
+    return {bits.rhythm + bits.pitch};
+  }
   const auto words = [&](const Passage* passage) {
     return words_of(*passage, label_bars(*passage, style.info.slot));
   };

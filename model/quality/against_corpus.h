@@ -16,7 +16,7 @@ std::vector<Take> held_out_takes(const Corpus& corpus, const Style& style);
 
 struct HeldOutBits {
   double network = 0;
-  double ngram = 0;
+  double ngram = 0;  // 0 for the melody networks, which read no words
 };
 /// Bits a note on the same held-out music.
 HeldOutBits held_out_bits(const Corpus& corpus, const Style& style);

@@ -79,6 +79,8 @@ void run_style_command(CommandLine& line) {
   if (adapting) {
     const StyleSource source = find_style(options.from);
     model = read_model(source.file);
+    if (model.network == NetworkKind::gru)
+      throw UserError("{} is a GRU model: add --model gru", options.from);
     slot = style_named(model.styles, source.style).slot;
   } else {
     model.sizes = chosen_sizes(options);
@@ -92,10 +94,7 @@ void run_style_command(CommandLine& line) {
   }
   model.styles = corpus.styles;
   model.recipe = corpus.recipe;
-  // An adapted model still owes its credits to the music that it first learned from.
-  for (const TrainingSet& set : corpus.sets) {
-    if (std::ranges::count(model.sets, set.name, &TrainingSet::name) == 0) model.sets.push_back(set);
-  }
+  add_credits(model, corpus.sets);
   train_style(std::move(model), corpus, plan);
 }
 

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/user_error.h"
 #include "model/measure/statistics.h"
+#include "model/melody/tune_book.h"
 #include "model/quality/against_corpus.h"
 #include "model/quality/controls.h"
 #include "model/words/random.h"
@@ -21,9 +22,10 @@ struct Known {
 
 Known read_training_music(const std::string& file, const StyleInfo& style,
                           const std::filesystem::path& data) {
-  const std::string recipe = read_model(file).recipe;
-  return {build_corpus(recipe.empty() ? plain_recipe({data}, style.name, style.slot)
-                                      : parse_recipe(recipe, file, data))};
+  const ModelFile model = read_model(file);
+  Corpus corpus = build_corpus(model.recipe.empty() ? plain_recipe({data}, style.name, style.slot)
+                                                    : parse_recipe(model.recipe, file, data));
+  return {model.network == NetworkKind::gru ? melodies_of(std::move(corpus)) : std::move(corpus)};
 }
 
 template <class Measure>
@@ -77,6 +79,7 @@ void print_against_corpus(const Known& known, const Style& style, const std::vec
       "  longest copied run, in notes: median {}, at most {}; held-out real music: median {}, at most {}\n",
       median(ours), std::ranges::max(ours), median(theirs), std::ranges::max(theirs));
   const HeldOutBits bits = held_out_bits(known.corpus, style);
+  if (bits.ngram == 0) return fmt::print("  held-out bits a note: {:.2f}\n", bits.network);
   fmt::print("  held-out bits a note: {:.2f}, against {:.2f} for an n-gram: {:.0f}% under (target 25%)\n",
              bits.network, bits.ngram, 100 * (1 - bits.network / bits.ngram));
 }
@@ -113,13 +116,19 @@ void quality_command(const QualityOptions& options) {
     const double most_clash = style.info.name == "calm" ? 0.03 : style.info.name == "band" ? 0.06 : 0.035;
     fmt::print("  {:<34}{:>9}{:>9}{:>12}\n", "target", ">= 0.93", fmt::format("<= {}", most_clash),
                "0.15-0.70");
-    const std::vector<Take> takes = takes_of(rest, options.takes, options.seed);
+    std::vector<Take> takes = takes_of(rest, options.takes, options.seed);
     print_medians("at rest", takes);
     for (const double temperature : {0, 2}) {
       Steering steering = rest;
       steering.temperature = temperature;
       print_medians(fmt::format("temperature {}", temperature),
                     takes_of(steering, options.takes / 3, options.seed));
+    }
+    if (style.info.is_melody_alone()) {
+      Steering alone = rest;
+      alone.accompany = false;
+      takes = takes_of(alone, options.takes, options.seed);
+      print_medians("melody alone", takes);
     }
     if (known.contains(file)) print_against_corpus(known.at(file), style, takes);
     if (options.hours > 0) print_endurance(rest, options);

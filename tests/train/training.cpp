@@ -42,7 +42,9 @@ TEST_CASE_FIXTURE(Job, "training learns a folder's manner, and the model plays i
   train_style(model, corpus, plan);
   CHECK(held_out_bits(read_model(plan.output).weights) < 0.3 * held_out_bits(model.weights));
   CHECK_FALSE(std::filesystem::exists(plan.checkpoint_path()));
-  const Take take = take_bars(at_rest(load_style(plan.output)), 1, 16);
+  Steering steering = at_rest(load_style(plan.output));
+  steering.accompany = false;
+  const Take take = take_bars(steering, 1, 16);
   CHECK(take.length == 16 * 3 * pulses_a_quarter);
   CHECK(measure(take).in_scale > 0.95);
   CHECK(std::ranges::count(take.notes, Part::lead, &GridNote::part) == std::ssize(take.notes));
