@@ -1,12 +1,10 @@
 #include "runtime/performance/sequencer.h"
 
 #include <algorithm>
-#include <atomic>
-#include <boost/lockfree/spsc_queue.hpp>
 #include <cstdlib>
 #include <utility>
 
-#include "model/words/setting.h"
+#include "runtime/performance/sequencer_parts.h"
 
 namespace tarrean {
 namespace {
@@ -14,33 +12,7 @@ namespace {
 constexpr Duration stopped_waking = std::chrono::milliseconds(100);
 constexpr Ticks beat_notice = grid_step * 2;
 
-Ticks ticks_of(int pulses) { return {pulses * quarter_note.count / pulses_a_quarter}; }
-
-Ticks bar_length(Metre metre) { return ticks_of(BarShape::of(metre).length); }
-
-/// The first multiple of `spacing` that is not before `position`.
-Ticks round_up(Ticks position, Ticks spacing) {
-  return spacing * ((position.count + spacing.count - 1) / spacing.count);
-}
-
 }  // namespace
-
-struct Sequencer::Cue {
-  struct StepStart {
-    AccentOffer offer;
-    std::bitset<12> damped;
-  };
-
-  Ticks position;
-  std::variant<ComposedNote, BarStart, ChordName, StepStart> what;
-};
-
-struct Sequencer::Cues : boost::lockfree::spsc_queue<Cue, boost::lockfree::capacity<1024>> {
-  ChordName latest_chord;  // belongs to the thread that cues
-  // These go the other way.
-  boost::lockfree::spsc_queue<ComposedNote, boost::lockfree::capacity<32>> accents;
-  std::atomic<std::int64_t> new_piece_step = -1;
-};
 
 Sequencer::Sequencer(Output& output) : output_(output), cues_(std::make_unique<Cues>()) {}
 Sequencer::~Sequencer() = default;
@@ -56,10 +28,6 @@ void Sequencer::cue(const ComposedStep& step) {
 void Sequencer::brief(Composer& composer, std::int64_t step) {
   for (ComposedNote note; cues_->accents.pop(note);) composer.hear(note);
   if (step == cues_->new_piece_step) composer.start_again();
-}
-
-void Sequencer::end_notes(const Event& event, auto test) {
-  while (ComposedNote* note = sounding_.find_if(test)) end_note(event, *note);
 }
 
 void Sequencer::set_levels(const Levels& levels, Instant now) {
@@ -132,47 +100,6 @@ void Sequencer::advance(Instant now) {
   while (next_request() <= now) ++playhead_.steps_wanted;
 }
 
-void Sequencer::follow(Instant now) {
-  Timeline& timeline = playhead_.timeline;
-  const std::optional<OutsideBeat>& beat = sync_.outside;
-  if (beat && !playhead_.stopped) {
-    const bool has_begun = next_pulse_ > Ticks{0};
-    const Ticks reached = timeline.position_at(now);
-    if (!has_begun || !beat->running || chase_.is_lost(*beat, now, reached)) stop(now);
-  }
-  if (!playhead_.stopped) return;
-  accents_.forget();
-  if (const Cue* cue = next_cue(); now >= start_again_at_ && cue && cue->position == entry_) {
-    // That bar has begun in the composer's mind, so it is left out too.
-    if (const auto* bar = std::get_if<BarStart>(&cue->what)) wait_at(entry_ + bar_length(bar->metre));
-    cues_->new_piece_step = playhead_.steps_wanted - 1;
-    start_again_at_ = Instant::max();
-  }
-  timeline.place(entry_, now);
-  for (const Cue* cue; (cue = next_cue()) && cue->position < entry_; cues_->pop()) play(*cue, now);
-  if (beat) {
-    const double entry = BeatChase::next_entry(*beat, now);
-    if (!beat->running || beat->when(entry) > now) return;
-    chase_.enter(entry, entry_);
-    timeline.place(entry_, beat->when(entry));
-  }
-  playhead_.stopped = false;
-}
-
-void Sequencer::stop(Instant now) {
-  const Event event = event_now(now);
-  end_notes(event, [](const auto&) { return true; });
-  if (sync_.sends_clock) send_clock(event, false);
-  if (next_pulse_ > entry_) start_again_at_ = now + longest_pause;
-  wait_at(playhead_.bar_began + round_up(next_pulse_ - playhead_.bar_began, bar_length(playhead_.bar.metre)));
-  playhead_.stopped = true;
-}
-
-void Sequencer::wait_at(Ticks bar_line) {
-  entry_ = piece_began_ = next_clock_ = next_pulse_ = bar_line;
-  playhead_.steps_wanted = std::max(playhead_.steps_wanted, bar_line.count / grid_step.count + 1);
-}
-
 Event Sequencer::event_at(Ticks position) const {
   return {playhead_.timeline.when(position), std::max(position, position_)};
 }
@@ -223,8 +150,9 @@ void Sequencer::pulse() {
 /// If one falls there. A bar that has not begun is taken to have the present metre.
 void Sequencer::announce_beat(Ticks position) {
   const BarShape shape = BarShape::of(playhead_.bar.metre);
-  const auto [bars, place] = std::div((position - playhead_.bar_began).count, ticks_of(shape.length).count);
-  const auto [beats, rest] = std::div(place, ticks_of(shape.beat_length()).count);
+  const auto [bars, place] =
+      std::div((position - playhead_.bar_began).count, ticks_of_pulses(shape.length).count);
+  const auto [beats, rest] = std::div(place, ticks_of_pulses(shape.beat_length()).count);
   if (rest != 0) return;
   const Timeline& timeline = playhead_.timeline;
   Event event = event_at(position_);
@@ -264,79 +192,6 @@ void Sequencer::play(const Cue& cue, Instant now) {
       ++playhead_.dropped_notes;
     } else {
       begin_note(event, std::get<ComposedNote>(cue.what));
-    }
-  }
-}
-
-void Sequencer::answer_accent(const Event& event, Instant now) {
-  const Timeline& timeline = playhead_.timeline;
-  const Duration step = timeline.when(position_ + grid_step) - timeline.when(position_);
-  if (now - accents_.waiting()->heard_at > step + latest_note) return accents_.forget();
-  // The answers are one voice.
-  if (const std::optional<ComposedNote>& last = accents_.latest()) {
-    end_notes(event, [&](const auto& note) {
-      return note.part == last->part && note.pitch == last->pitch && note.onset == last->onset;
-    });
-  }
-  if (const std::optional<ComposedNote>& note = accents_.answer(event.position)) {
-    begin_note(event, *note);
-    cues_->accents.push(*note);
-  }
-}
-
-void Sequencer::begin_bar(Event event, const BarStart& bar) {
-  event.what = playhead_.bar = bar;
-  output_.play(event);
-  for (int part = 0; part < part_count; ++part) {
-    const Instrument instrument = bar.instruments[part];
-    if (instrument == std::exchange(instruments_[part], instrument)) continue;
-    const int channel = midi_channel(Part(part));
-    send(event, MidiMessage::make(MidiMessage::program, channel, instrument.program));
-    if (levels_.controllers[MidiMessage::pan] != Levels::unset) continue;
-    send(event, MidiMessage::make(MidiMessage::controller, channel, MidiMessage::pan, instrument.pan));
-  }
-}
-
-void Sequencer::begin_note(Event event, const ComposedNote& note) {
-  if (levels_.muted[int(note.part)]) return;
-  const int pitch = note.pitch & 127;
-  Ticks end = std::max(SoundingNotes::end_of(note), event.position + Ticks{1});
-  // MIDI has one voice for a pitch on a channel: the old note ends, and the new lasts as long as either.
-  if (ComposedNote* same = sounding_.find(note.part, pitch)) {
-    end = std::max(end, SoundingNotes::end_of(*same));
-    if (same->onset == event.position) {
-      same->duration = end - same->onset;
-      return;
-    }
-    end_note(event, *same);
-  }
-  sounding_.add({event.position, end - event.position, note.part, std::uint8_t(pitch)});
-  event.length = playhead_.timeline.when(end) - playhead_.timeline.when(event.position);
-  const int velocity = std::clamp<int>(note.velocity, 1, 127);
-  send(event, MidiMessage::make(MidiMessage::note_on, midi_channel(note.part), pitch, velocity));
-  ++playhead_.notes;
-}
-
-void Sequencer::end_note(const Event& event, ComposedNote& note) {
-  send(event, MidiMessage::make(MidiMessage::note_off, midi_channel(note.part), note.pitch, 64));
-  sounding_.remove(note);
-}
-
-void Sequencer::release_all(const Event& event) {
-  end_notes(event, [](const auto&) { return true; });
-  for (const int pedal : {MidiMessage::sustain, MidiMessage::sostenuto}) {
-    if (levels_.controllers[pedal] > 0) send_to_parts(event, pedal, 0);
-  }
-}
-
-void Sequencer::panic(Instant now) {
-  const Event event = event_now(now);
-  release_all(event);
-  accents_.forget();
-  for (int channel = 0; channel < MidiMessage::channels; ++channel) {
-    for (const int controller :
-         {MidiMessage::sustain, MidiMessage::all_notes_off, MidiMessage::all_sound_off}) {
-      send(event, MidiMessage::make(MidiMessage::controller, channel, controller, 0));
     }
   }
 }

@@ -10,12 +10,17 @@ using namespace std::chrono_literals;
 TEST_CASE("a port is sent Start, clock and Stop, and a late listener the programs and the song position") {
   const JackServer jack;
   const Monitor first("first");
-  Show show(
-      "music = {tempo = 200, cc = {74 = 9}}\noutput.a = {midi = 'Tarrean', connect = 'first', clock = true}");
+  const std::string music = "music = {tempo = 200, cc = {74 = 9}}\n";
+  Show show(music + "output.a = {midi = 'Tarrean', connect = 'first', clock = true}");
   REQUIRE(eventually([&] { return first.count({{MidiMessage::clock}}) > 24; }));
   const Monitor late("late");
   output_of({"jack_connect", "Tarrean:out", "late:input"});
   REQUIRE(heals([&] { return late.count({{MidiMessage::resume}}) == 1; }));
+  // A new routing leaves the port open, and so the listener that was connected by hand.
+  show.folder.write("show.toml",
+                    music + "output.a = {midi = 'Tarrean', connect = 'first', clock = true, channels = 7}");
+  show.daemon.signal(SIGHUP);
+  CHECK(eventually([&] { return !late.heard(0x96, 0xFF).empty(); }));
   show.end();
   REQUIRE(eventually([&] { return first.count({{MidiMessage::stop}}) == 1; }));
 
@@ -62,7 +67,7 @@ TEST_CASE("a keyboard's knobs, pedal, chords, phrases, program changes and panic
   Show show(R"(
     music = {tempo = 240, key = "C major", metre = "2/4"}
     midi.keys = {connect = "board", channel = 1, chords = [0, 59], theme = [60, 96], scenes = true, panic = "cc.20"}
-    input.pedal = {midi = "keys.cc.64"}
+    input.pedal = {midi = "keys.cc.64", hold = "0.1s"}
     map = [{from = "pedal.value", to = "cc.64", out = [0, 127]}]
     scene.loud = {program = 5, cc = {30 = 77}, glide = "0s"}
     output.a = {midi = "Tarrean", connect = "monitor"})");
@@ -101,6 +106,9 @@ TEST_CASE("a keyboard's knobs, pedal, chords, phrases, program changes and panic
 
   board->send({{0xB0, 64, 127}});
   CHECK(arrives({{0xB0, 64, 127}}));
+  const long lifted = monitor.count({{0xB0, 64, 0}});
+  board.reset();
+  CHECK_MESSAGE(arrives({{0xB0, 64, 0}}, lifted + 1), "the pedal of a keyboard that was pulled comes up");
   show.end();
 }
 
