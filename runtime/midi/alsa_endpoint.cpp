@@ -87,14 +87,16 @@ class AlsaEndpoint final : public MidiEndpoint {
   RtMidi& midi() { return in_ ? static_cast<RtMidi&>(*in_) : *out_; }
   const char* port_name() const { return receive_ ? "in" : "out"; }
 
+  /// What ALSA calls a client's process is the thread that opened it.
   void find_own_port() {
     snd_seq_client_info_t* info;
     snd_seq_client_info_alloca(&info);
     snd_seq_client_info_set_client(info, -1);
     while (snd_seq_query_next_client(watch_.get(), info) == 0) {
-      if (snd_seq_client_info_get_pid(info) == getpid() && snd_seq_client_info_get_name(info) == client_)
+      if (snd_seq_client_info_get_pid(info) == gettid() && snd_seq_client_info_get_name(info) == client_)
         own_.client = std::uint8_t(snd_seq_client_info_get_client(info));
     }
+    if (own_.client == 0) throw RtMidiError("our port is not listed");
   }
 
   std::string client_;

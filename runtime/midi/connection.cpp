@@ -41,8 +41,8 @@ std::string MidiConnection::connect() {
       return fmt::format("{} to the {} port {}", verb, system, peer);
   }
   up_ = false;
-  return fmt::format("waiting for a {} port named like \"{}\"; `tarrean devices` lists them", system,
-                     settings_.connect);
+  return fmt::format("waiting for {} port named like \"{}\"; `tarrean devices` lists them",
+                     on_jack_ ? "a JACK" : "an ALSA", settings_.connect);
 }
 
 bool MidiConnection::take_newcomer() {

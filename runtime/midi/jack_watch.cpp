@@ -20,6 +20,7 @@ std::shared_ptr<JackWatch> JackWatch::of_running_server() {
   // Never destroyed: closing a client at the exit could hang on a frozen server.
   static auto& answer = *new std::future<std::shared_ptr<JackWatch>>;
   static auto& current = *new std::weak_ptr<JackWatch>;
+  static std::chrono::steady_clock::time_point next_search;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   if (auto watch = current.lock()) return watch->is_processing() ? watch : nullptr;
@@ -27,7 +28,7 @@ std::shared_ptr<JackWatch> JackWatch::of_running_server() {
   // A frozen server never answers, so another thread asks, and a later call may collect the answer.
   auto patience = 0s;
   if (!answer.valid()) {
-    if (open_watches > 0) return nullptr;
+    if (open_watches > 0 || std::chrono::steady_clock::now() < next_search) return nullptr;
     std::promise<std::shared_ptr<JackWatch>> promise;
     answer = promise.get_future();
     std::thread([promise = std::move(promise)]() mutable {
@@ -37,7 +38,11 @@ std::shared_ptr<JackWatch> JackWatch::of_running_server() {
   }
   if (answer.wait_for(patience) != std::future_status::ready) return nullptr;
   std::shared_ptr<JackWatch> watch = answer.get();
-  if (!watch->client_ || watch->shut_down_) return nullptr;
+  if (!watch->client_ || watch->shut_down_) {
+    // libjack sets up a database for each search, so all our ports share one.
+    next_search = std::chrono::steady_clock::now() + 400ms;
+    return nullptr;
+  }
   current = watch;
   return watch;
 }
