@@ -52,7 +52,7 @@ c10::Device torch_device(Device device) {
     throw UserError(
         "--device cuda: no GPU can be used. It needs an NVIDIA GPU, its driver, and a trainer built on a "
         "LibTorch "
-        "with CUDA (docs/training.md); Debian's has none. Leave the option out to train on the CPU");
+        "with CUDA (docs/gpu.md); Debian's has none. Leave the option out to train on the CPU");
   }
   return {at::kCUDA, 0};
 }

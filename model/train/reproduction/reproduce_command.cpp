@@ -19,7 +19,7 @@ struct ReproduceOptions {
   fs::path folder;
   Preset preset;
   std::vector<Variant> variants{all_variants.begin(), all_variants.end()};
-  Sampling sampling;
+  Sampling sampling{.temperature = 0};  // 0: each variant's own
   TrainingPlan plan;
 };
 
@@ -34,7 +34,8 @@ ReproduceOptions parse_reproduce_options(CommandLine& line) {
   line.add("--preset", preset, "quick, which takes minutes, or paper: its own size and schedule");
   line.add("--passes", passes, "Passes over the songs, in place of the preset's", 1e-3, 1e6);
   line.add("--songs", options.sampling.songs, "Songs that each model composes (500)", 2, 10'000);
-  line.add("--temperature", options.sampling.temperature, "Of the sampler (1)", 0.1, 2);
+  line.add("--temperature", options.sampling.temperature, "Of the sampler (1; for tarrean-cues, 0.9)", 0.1,
+           2);
   line.add("--only", only, "One model: xl-remi, xl-cp, xl-rms-cp, xl-gru-cp, tarrean or tarrean-cues");
   line.add_machine(options.plan);
   line.parse();
@@ -77,7 +78,9 @@ VariantResult result_of(const Variant& variant, const SongSet& songs, const Repr
     check_output(tunebook,
                  plan.force || exists(plan.output));  // songs beside their weights are ours to replace
   }
-  VariantResult result{variant, try_variant(variant, options.preset, songs, plan, options.sampling)};
+  Sampling sampling = options.sampling;
+  if (sampling.temperature == 0) sampling.temperature = variant.temperature;
+  VariantResult result{variant, try_variant(variant, options.preset, songs, plan, sampling)};
   if (result.outcome.songs.size() < 2)
     throw UserError("{} composed no songs: give it more --passes", variant.name);
   // The songs are measured as written, so that `tarrean evaluate` gives the same figures for the file.
@@ -102,7 +105,7 @@ void run_reproduce_command(CommandLine& line) {
 }
 
 const TrainerCommand reproduce_command("reproduce tarrean",
-                                       "Train the TARREAN paper's five models, and print its tables",
+                                       "Train the TARREAN paper's models, and print its tables",
                                        run_reproduce_command);
 
 }  // namespace

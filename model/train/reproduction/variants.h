@@ -19,6 +19,7 @@ struct Variant {
   bool cues;                         // ours: see song_cues.h
   double published_days;             // Table 2, or 0
   std::optional<Metrics> published;  // Table 3; Table 4 is its distance from `published_real`
+  double temperature = 1;
 };
 
 inline constexpr Metrics published_real{16.31,  0.8724, 2.7804, 2.3313, 0.9991,
@@ -36,7 +37,7 @@ inline constexpr std::array<Variant, 6> all_variants{{
      Metrics{31.06, 0.8934, 4.0038, 3.1234, 0.8936, 0.2542, 0.8651, 0.6344, 0.6158, 0.6130}},
     {"TARREAN", "tarrean", Encoding::compound, true, true, false, 2.37,
      Metrics{29.10, 0.8674, 3.9357, 3.1764, 0.8694, 0.2580, 0.8714, 0.6462, 0.6289, 0.6169}},
-    {"TARREAN + cues", "tarrean-cues", Encoding::compound, true, true, true, 0, std::nullopt},
+    {"TARREAN + cues", "tarrean-cues", Encoding::compound, true, true, true, 0, std::nullopt, 0.9},
 }};
 // clang-format on
 inline constexpr const Variant& tarrean_variant = all_variants[4];
