@@ -12,6 +12,10 @@ target_link_libraries(model PUBLIC base
   PRIVATE Boost::context Boost::json pugixml::pugixml tomlplusplus::tomlplusplus PkgConfig::model_libraries)
 
 set_source_files_properties(engine/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it includes itself
+if(TARREAN_SANITIZE MATCHES address)
+  # Each instruction set takes a minute to instrument, so only this processor's best is built.
+  set_source_files_properties(engine/kernels.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-DHWY_COMPILE_ONLY_STATIC")
+endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   # Every such processor has NEON, but Highway 1.0 chooses it only where there is AES too, which a Raspberry Pi 4
   # lacks. These turn the choosing off.

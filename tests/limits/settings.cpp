@@ -28,7 +28,18 @@ TEST_CASE("the tables of a configuration") {
   check.refuses("a.toml", tables(65, 1, 1), "limit of 64");
   check.refuses("a.toml", tables(1, 257, 1), "limit of 256");
   check.refuses("a.toml", tables(1, 1, 17), "limit of 16");
-  check.refuses("a.toml", tables(1, 1, 1) + "[presence]\nfrom = [" + repeated("'i1.quality',", 65) + "]", "64");
+  const auto with_one_input = [&](const std::string& more, std::string_view cause) {
+    check.refuses("a.toml", tables(1, 0, 0) + more, cause);
+  };
+  const std::string map = "{from = 'i1.heart_rate', to = 'tempo'},";
+  with_one_input("[presence]\nfrom = [" + repeated("'i1.quality',", 65) + "]", "1 to 64");
+  with_one_input("[control]\nosc = 9001\nallow = [" + repeated("'127.0.0.1',", 257) + "]", "limit of 256");
+  with_one_input(numbered("[midi.m{}]\n", 17), "limit of 16");
+  with_one_input(numbered("[scene.s{}]\n", 129), "limit of 128");
+  with_one_input("[scene.s]\nmap = [" + repeated(map, 33) + "]", "limit of 32");
+  with_one_input(numbered("[workout.w{}]\n", 65), "limit of 64");
+  with_one_input("[streams]\nosc = 9002\n" + numbered("[streams.input.i{}]\n", 9), "limit of 8");
+  with_one_input("[streams]\nosc = 9002\nmap = [" + repeated(map, 33) + "]", "limit of 32");
 }
 
 TEST_CASE("the size and nesting of a profile") {
