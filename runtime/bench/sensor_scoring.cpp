@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "model/pulse/event_match.h"
 
 namespace tarrean {
 
@@ -42,15 +43,7 @@ Times times_of(const Series& series) {
 }
 
 double event_f1(const Times& found, const Times& truth, double tolerance) {
-  double pairs = 0;
-  for (auto ours = found.begin(), theirs = truth.begin(); ours != found.end() && theirs != truth.end();) {
-    if (std::abs(*ours - *theirs) <= tolerance) {
-      ++pairs, ++ours, ++theirs;
-    } else {
-      ++(*ours < *theirs ? ours : theirs);
-    }
-  }
-  return 2 * pairs / static_cast<double>(found.size() + truth.size());
+  return match_events(found, truth, tolerance).f_measure();
 }
 
 double rate_before(const Times& events, double end, double window) {

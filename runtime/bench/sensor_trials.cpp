@@ -90,8 +90,8 @@ double cadence_error(const Detection& detection) {
   return rate_error(series_of(detection.readings, Signal::cadence), truth, 0);
 }
 
-/// Plays a beat that follows the detected steps, and gives the resultant length of the true steps' phases in
-/// it.
+/// Plays a beat that follows `Event`, and gives the resultant length of the true steps' phases in it.
+template <Signal Event>
 double beat_lock(const Detection& detection) {
   constexpr Duration tick = std::chrono::milliseconds(10);
   BeatFollower follower;
@@ -102,7 +102,7 @@ double beat_lock(const Detection& detection) {
   for (const double step : true_times(detection)) {
     for (; to_seconds(now) < step; now += tick) {
       for (; reading != detection.readings.end() && reading->known_at <= now; ++reading) {
-        if (reading->signal == Signal::step) follower.hear(reading->time, reading->known_at);
+        if (reading->signal == Event) follower.hear(reading->time, reading->known_at);
       }
       quarters += follower.tempo(now, quarters).value_or(84) / 60 * to_seconds(tick);
     }
@@ -153,8 +153,10 @@ std::vector<SensorTrial> sensor_trials() {
         {"Walking steps, shifted F1", "", "0.916", shifted_step_f1},
         {"Walking cadence, error, steps/min", "", "1.00", walking_cadence_error},
         {"Steps, median delay, ms", "", "", delay<Signal::step, 50>},
-        {"Beat lock, mean resultant", ">= 0.85", "0.81", beat_lock},
-        {"Beat lock, worst walker", ">= 0.75", "", beat_lock, least}}},
+        {"Beat lock, mean resultant", ">= 0.85", "0.81", beat_lock<Signal::step>},
+        {"Beat lock, worst walker", ">= 0.75", "", beat_lock<Signal::step>, least},
+        {"Walking, beat lock by pulse", "", "", beat_lock<Signal::pulse>},
+        {"Walking, by pulse, worst walker", "", "", beat_lock<Signal::pulse>, least}}},
       {"steps_phase", "", Kind::accel, axes,
        {{"Step timing, F1", ">= 0.92", "0.858", movement_f1<Signal::step>}}},
       {"steps_run", "", Kind::accel, axes,
@@ -162,7 +164,10 @@ std::vector<SensorTrial> sensor_trials() {
         {"Standing cadence, error, steps/min", "", "0.00", cadence_error<false>}}},
       {"dance", "", Kind::accel, axes,
        {{"Dance onsets, F1", "", "0.703", movement_f1<Signal::onset>},
-        {"Dance onsets, median delay, ms", "", "", delay<Signal::onset, 50>}}},
+        {"Dance onsets, median delay, ms", "", "", delay<Signal::onset, 50>},
+        {"Dance, next_onset, F1", "", "", movement_f1<Signal::next_onset>},
+        {"Dance, beat lock by step", "", "", beat_lock<Signal::step>},
+        {"Dance, beat lock by pulse", "", "", beat_lock<Signal::pulse>}}},
       {"resp", "", Kind::breath, {"resp"},
        {{"Breathing, error, breaths/min", "<= 0.7", "1.48", breath_rate_error}}},
       {"eda", "", Kind::eda, {}, {{"Skin responses, F1", "", "0.733", response_f1}}},

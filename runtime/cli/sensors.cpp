@@ -1,5 +1,6 @@
 #include "runtime/cli/command_line.h"
 #include "runtime/commands/analyze.h"
+#include "runtime/commands/bench_pulse.h"
 #include "runtime/commands/bench_sensors.h"
 #include "runtime/commands/devices.h"
 #include "runtime/commands/monitor.h"
@@ -22,8 +23,8 @@ void add_sensor_commands(CLI::App& root) {
   }
   {
     auto [app, options] = add(root, "analyze", "Run the live detectors over a recording", analyze_command);
-    app.add_option("KIND", options.kind, "What was measured, such as ecg, ppg or accel")->required();
-    app.add_option("FILE", options.file, "The recording")->required();
+    app.add_option("KIND", options.kind, "What was measured, such as ecg, ppg, accel or onset")->required();
+    app.add_option("FILE", options.file, "The recording; for onset, also sound or MIDI")->required();
     app.add_option("--rate", options.rate, "Samples a second, for a file without times");
     app.add_option("--columns", options.columns, "Names, or numbers from 1")
         ->delimiter(',')
@@ -38,6 +39,10 @@ void add_sensor_benches(CLI::App& bench) {
     app.add_option("FOLDER", options.folder, "Holds the sets of recordings")->required();
     app.add_flag("--each", options.each, "A line for every recording too");
     app.add_flag("--disguise", options.disguise, "Resample, bunch, rescale and invert them first");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] = add(bench, "pulse", "Time the predictor of onsets and beats", bench_pulse_command);
     app.add_flag("--json", options.json, "Print JSON");
   }
 }

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "base/user_error.h"
-#include "sensors/detect/detector.h"
-#include "sensors/recording/read_recording.h"
+#include "runtime/inputs/input_detector.h"
+#include "runtime/inputs/input_file.h"
 
 namespace tarrean {
 namespace {
@@ -24,8 +24,8 @@ Kind kind_named(std::string_view name) {
 
 void analyze_command(const AnalyzeOptions& options) {
   const Kind kind = kind_named(options.kind);
-  const std::vector<Sample> samples = read_recording(options.file, kind, {options.rate, options.columns});
-  const auto detector = make_detector(kind);
+  const std::vector<Sample> samples = read_input_file(options.file, kind, {options.rate, options.columns});
+  const auto detector = make_input_detector(kind, /*predictions_wanted=*/true);
   std::vector<Reading> readings;
   fmt::print("t,signal,value,known_at\n");
   for (const Sample& sample : samples) {

@@ -9,7 +9,7 @@
 #include "base/user_error.h"
 #include "runtime/bench/sensor_scoring.h"
 #include "runtime/bench/sensor_trials.h"
-#include "sensors/detect/detector.h"
+#include "runtime/inputs/input_detector.h"
 #include "sensors/recording/read_recording.h"
 
 namespace tarrean {
@@ -45,7 +45,7 @@ double run_trial(const SensorTrial& trial, const std::vector<std::filesystem::pa
     auto samples = read_recording(file, trial.kind, {.columns = trial.columns});
     if (disguise) samples = disguised(samples, trial.kind);
     Detection detection{file};
-    const auto detector = make_detector(trial.kind);
+    const auto detector = make_input_detector(trial.kind, /*predictions_wanted=*/true);
     for (const Sample& sample : samples) detector->push(sample, detection.readings);
     spent += std::clock() - start;
     if (!samples.empty()) seconds += to_seconds(samples.back().time - samples.front().time);

@@ -2,6 +2,7 @@
 
 #include "base/user_error.h"
 #include "runtime/inputs/feed.h"
+#include "runtime/inputs/input_file.h"
 
 namespace tarrean {
 namespace {
@@ -45,7 +46,7 @@ class FileReplay final : public Feed {
 
 std::unique_ptr<Feed> replay_file(const InputConfig& input) {
   try {
-    return std::make_unique<FileReplay>(read_recording(input.file, input.kind, input.file_options),
+    return std::make_unique<FileReplay>(read_input_file(input.file, input.kind, input.file_options),
                                         input.loop);
   } catch (const UserError& cause) {
     throw UserError("{}: input.{}: {}", input.origin, input.name, cause.what());
