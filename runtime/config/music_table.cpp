@@ -94,9 +94,10 @@ void read_rests(const Entry& table, Control end, std::vector<std::string_view> o
 MusicConfig read_music(const std::optional<Entry>& table) {
   MusicConfig music{.rests = usual_rests()};
   if (!table) return music;
-  read_rests(*table, Control::beat, {"tempo_slew", "seed", "theme"}, music.rests);
+  read_rests(*table, Control::beat, {"tempo_slew", "seed", "theme", "accompany"}, music.rests);
   if (const auto slew = table->find("tempo_slew")) music.tempo_slew = slew->number({0.1, 1000});
   if (const auto seed = table->find("seed")) music.seed = seed->whole_number({0, largest_seed});
+  if (const auto accompany = table->find("accompany")) music.accompany = accompany->flag();
   if (const auto theme = table->find("theme")) {
     const std::filesystem::path score = theme->path();
     music.theme = theme->parsed([&](const std::string&) { return remembered_theme(score); });

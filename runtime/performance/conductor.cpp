@@ -43,6 +43,7 @@ Conductor::Conductor(const Config& config)
   for (const InputConfig& input : config.inputs)
     inputs_.emplace_back(input, wants_predictions(config, inputs_.size()));
   steering_.theme = config.music.theme;
+  steering_.accompany = config.music.accompany;
   for (const WorkoutSettings& workout : workouts_) {
     if (workout.autostart) coach_.start(workout);
   }
@@ -67,6 +68,7 @@ void Conductor::take_over(Conductor&& fresh, Instant now) {
   style_sets_tempo_ = fresh.style_sets_tempo_;
   if (style_sets_tempo_) mapper_.set_rest({{Control::tempo}, resting_tempo(*steering_.style)});
   steering_.theme = fresh.steering_.theme;
+  steering_.accompany = fresh.steering_.accompany;
   levels_.tempo_slew = fresh.levels_.tempo_slew;
 }
 
