@@ -73,7 +73,12 @@ const std::vector<Word>& Accompanist::play(const BarPlan& bar, const Moment& now
   const bool strong = now.position == 0 && is_strong(now.place), bar_line = strong && now.place.index == 0;
   if (bar.stage == Stage::ending && !bar_line) return words_;
   if (bar_line && (bar.index == 0 || bar.stage == Stage::opening)) broken_ = random_.chance(0.5);
-  const bool changed = now.chord != chord_ || now.held != held_;
+  // Before a close, notes end on a weak beat in case the chord changes there. They are struck again if it
+  // does not.
+  const bool ran_out =
+      now.position == 0 && !strong &&
+      harmony_left(bar, now.place.shape.beat(now.place.index - 1)) == now.place.shape.beat_length();
+  const bool changed = now.chord != chord_ || now.held != held_ || ran_out;
   chord_ = now.chord;
   held_ = now.held;
   if (changed || strong) take_chord(bar, now, levels);
