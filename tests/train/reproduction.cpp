@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include <numeric>
+#include <algorithm>
 
 #include "base/user_error.h"
 #include "model/score/read_scores.h"
@@ -64,10 +64,10 @@ TEST_CASE("each of the paper's variants learns and composes, and a finished one 
     CAPTURE(variant.name);
     preset.post_norm = !variant.rms_norm;
     plan.output = folder / std::string(variant.file);
-    const Outcome outcome = try_variant(variant, preset, songs, plan, {3, 0.3});
+    const Outcome outcome = try_variant(variant, preset, songs, plan, {3});
     CHECK(outcome.test_bits[0] < 2);
-    CHECK(outcome.songs == std::vector(3, songs.all[0]));
-    CHECK(try_variant(variant, preset, songs, plan, {3, 0.3}).training_seconds == outcome.training_seconds);
+    CHECK(std::ranges::count(outcome.songs, songs.all[0]) >= 2);
+    CHECK(try_variant(variant, preset, songs, plan, {3}).training_seconds == outcome.training_seconds);
     results.push_back({variant, outcome, {published_real, published_real}});
   }
   CHECK(results[1].outcome.weights < results[3].outcome.weights);

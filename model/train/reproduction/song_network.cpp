@@ -16,6 +16,8 @@ namespace {
 
 constexpr int most_composing_lanes = 50;
 constexpr std::size_t most_song_tokens = 2000;
+/// These set the key, and are drawn at a temperature of 1: a lower one would favour the commonest keys.
+constexpr std::size_t opening_tokens = 12;
 
 int draw_from(std::span<const float> probabilities, Random& random) {
   double left = random.uniform();
@@ -134,9 +136,12 @@ std::vector<Song> SongNetwork::compose(const Parameters& parameters, const Sampl
   while (std::ranges::min(places) < count) {
     std::vector<Token> next(lanes);
     at::Tensor state = hidden(parameters, last, next, lanes, memory, 0);
+    Tensor temperatures{{lanes, 1}};
+    for (const std::vector<Token>& draft : drafts)
+      temperatures.values.push_back(draft.size() < opening_tokens ? 1 : float(sampling.temperature));
+    const at::Tensor divisors = to_torch(temperatures, state.device());
     for (int field = 0; field < fields(); ++field) {
-      const Tensor odds =
-          from_torch(logits(parameters, state, next, field).div(sampling.temperature).softmax(-1));
+      const Tensor odds = from_torch(logits(parameters, state, next, field).div(divisors).softmax(-1));
       const std::size_t size = odds.shape[1];
       for (int lane = 0; lane < lanes; ++lane) {
         if (code_.uses(next[lane].fields[0], field))
