@@ -22,8 +22,10 @@ function(tarrean_embed target function)
     string(MAKE_C_IDENTIFIER "${function}_${name}" symbol)
     # The hash makes a compiler cache see a change in the file.
     file(SHA1 ${file} hash)
+    # Global, because arm64's table of addresses would give every local label the address of the first.
     string(APPEND blobs
-      "asm(R\"(.pushsection .rodata\n.balign 64\n${symbol}: .incbin \"${file}\"\n${symbol}_end:\n"
+      "asm(R\"(.pushsection .rodata\n.balign 64\n.globl ${symbol}, ${symbol}_end\n"
+      "${symbol}: .incbin \"${file}\"\n${symbol}_end:\n"
       ".popsection\n/* ${hash} */)\");\nextern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND rows "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
