@@ -7,6 +7,7 @@
 #include "base/user_error.h"
 #include "model/quality/take.h"
 #include "model/train/melody/melody_training.h"
+#include "model/words/random.h"
 
 using namespace tarrean;
 

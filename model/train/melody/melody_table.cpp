@@ -134,7 +134,7 @@ void print_melody_table(const std::filesystem::path& tunes, double cpu_seconds) 
   rows.push_back({"TARREAN, 4 layers of 128", weight_count(trained.weights), fmt::format("{:.1f}", passes),
                   "", "", two_places(network_bits_a_note(EngineWeights({}, trained.weights), test_words))});
 
-  fmt::print("Melody: {} tunes of {:.0f} notes held out, after {:.0f} s of one core on {} others\n\n{}\n",
+  fmt::print("Melody: {} passages of {:.0f} notes held out, after {:.0f} s of one core on {} others\n\n{}\n",
              all.passages[test].size(), test_notes, cpu_seconds, all.passages[training].size(),
              markdown_table(rows));
 }
