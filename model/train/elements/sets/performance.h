@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "model/pulse/played_notes.h"
+
+namespace tarrean {
+
+/// A rhythm as it was played, in seconds.
+struct Performance {
+  std::vector<double> onsets, strengths;
+  std::vector<double> beats;  // empty where there is no pulse
+};
+
+/// Notes that start within `spread` seconds of the first of them are one onset, as they are for the detector.
+Performance performance_of(std::vector<PlayedNote> notes, std::vector<double> beats, double spread = 0.03);
+
+}  // namespace tarrean

@@ -1,0 +1,3 @@
+if(TARREAN_TRAINER)
+  tarrean_suite(training)
+endif()
