@@ -56,7 +56,8 @@ void check_music_follows(const std::string& source, const std::function<void(int
   for (const JackRig::Message& message : jack.received()) {
     if (message.status == 0xB0 && message.number == 20) rate = message.value;
     if (message.status >> 4 == 0x9) begun.emplace_back(rate, message.seconds);
-    if (message.status >> 4 == 0x8) ++ended;
+    // The sweep that greets a new listener has a velocity of 0.
+    if (message.status >> 4 == 0x8 && message.value == 64) ++ended;
   }
   // On a slow machine the monitor may have come after the first notes, so they are matched from the end.
   REQUIRE(begun.size() <= notes.size());
