@@ -8,9 +8,6 @@
 
 #include "base/time.h"
 
-// Until every switch over Kind names `onset`.
-#pragma GCC diagnostic warning "-Wswitch"
-
 namespace tarrean {
 
 /// What an input measures.

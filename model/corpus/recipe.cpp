@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "base/toml_nesting.h"
+#include "base/toml_guards.h"
 #include "base/user_error.h"
 #include "model/compose/steering.h"
 
@@ -18,7 +18,7 @@ namespace {
 
 template <class Value>
 Value value_of(const toml::node& node) {
-  const auto value = node.value<Value>();
+  const auto value = toml_value<Value>(node);
   if (!value) {
     refuse(node.source(), std::is_same_v<Value, std::string> ? "write text in quotes here"
                           : std::is_same_v<Value, bool>      ? "write true or false here"

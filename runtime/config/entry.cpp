@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "base/toml_nesting.h"
+#include "base/toml_guards.h"
 #include "runtime/config/duration.h"
 
 namespace tarrean {

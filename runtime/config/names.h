@@ -9,7 +9,7 @@
 
 namespace tarrean {
 
-inline constexpr std::array shipped_styles{"piano", "calm", "band"};
+inline constexpr std::array shipped_styles{"piano", "calm", "band", "song"};
 
 /// `load_style`, remembered for as long as the program runs. Checking a configuration loads each style that
 /// it names, so that a change of style while playing reads no file. Any thread may call it.

@@ -7,7 +7,7 @@
 #include "base/embedded_file.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "base/toml_nesting.h"
+#include "base/toml_guards.h"
 #include "base/user_error.h"
 #include "sensors/wire/safe_text.h"
 
@@ -76,7 +76,7 @@ class Table {
 
   template <class Value>
   std::optional<Value> get(std::string_view key, std::string_view wanted) const {
-    const auto value = table_[key].value<Value>();
+    const auto value = toml_value<Value>(table_[key]);
     if (!value && table_.contains(key)) refuse(key, wanted);
     return value;
   }

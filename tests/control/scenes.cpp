@@ -2,10 +2,10 @@
 
 #include <random>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "runtime/performance/simulation.h"
 #include "tests/runtime/event_log.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

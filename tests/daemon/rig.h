@@ -8,8 +8,8 @@
 #include <sstream>
 #include <thread>
 
+#include "base/scratch_folder.h"
 #include "runtime/bench/child_process.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 

@@ -1,5 +1,6 @@
 // The data, the models and the scoring behind `tarrean reproduce elements`, on made-up music.
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/pulse/event_match.h"
 #include "model/pulse/onset_plan.h"
@@ -14,7 +15,6 @@
 #include "model/train/elements/sets/time_warp.h"
 #include "model/train/training_loop.h"
 #include "tests/elements/checks.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

@@ -7,9 +7,9 @@
 #include <csignal>
 #include <thread>
 
+#include "base/scratch_folder.h"
 #include "runtime/bench/child_process.h"
 #include "tests/firmware/simulated_uno.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

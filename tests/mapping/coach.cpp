@@ -58,7 +58,8 @@ TEST_CASE("a workout leads a runner to its cadence, and never runs away from one
 }
 
 TEST_CASE("a workout leads a heart into its zone, from below or above, and keeps it there") {
-  for (const auto& [locks, senses_steps] : {std::pair{true, true}, {false, true}, {false, false}}) {
+  for (const auto& how : {std::pair{true, true}, {false, true}, {false, false}}) {
+    const bool locks = how.first, senses_steps = how.second;
     for (const Range zone : {Range{135, 150}, {95, 110}}) {
       Runner runner({.length = 1h, .zone = zone}, locks, senses_steps);
       runner.run(10s);

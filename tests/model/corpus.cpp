@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/corpus/analysis.h"
 #include "model/corpus/augment.h"
@@ -13,7 +14,6 @@
 #include "model/words/example.h"
 #include "tests/model/tunes.h"
 #include "tests/support/abc_tune.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

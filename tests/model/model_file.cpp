@@ -4,12 +4,12 @@
 
 #include <cmath>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/compose/steering.h"
 #include "model/compose/style.h"
 #include "model/words/chord.h"
 #include "model/words/random.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

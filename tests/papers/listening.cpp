@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/files.h"
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "runtime/listening/ratings.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 using doctest::Contains;

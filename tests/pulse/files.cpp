@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 #include <sndfile.h>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "runtime/inputs/input_file.h"
 #include "tests/pulse/listening.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean::test {
 namespace {

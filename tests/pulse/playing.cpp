@@ -1,7 +1,7 @@
+#include "base/scratch_folder.h"
 #include "runtime/performance/simulation.h"
 #include "tests/pulse/listening.h"
 #include "tests/runtime/event_log.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean::test {
 namespace {

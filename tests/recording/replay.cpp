@@ -5,9 +5,9 @@
 #include <cmath>
 #include <random>
 
+#include "base/scratch_folder.h"
 #include "sensors/recording/recording_writer.h"
 #include "tests/recording/listing.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "runtime/config/config.h"
 #include "runtime/config/duration.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

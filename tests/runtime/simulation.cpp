@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/score/read_scores.h"
 #include "runtime/outputs/midi_writer.h"
 #include "tests/runtime/event_log.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

@@ -1,5 +1,5 @@
+#include "base/scratch_folder.h"
 #include "tests/scores/reading.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

@@ -1,7 +1,7 @@
 #include <zip.h>
 
+#include "base/scratch_folder.h"
 #include "tests/scores/reading.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "base/scratch_folder.h"
 #include "model/words/chord.h"
 #include "runtime/performance/simulation.h"
 #include "runtime/stage/keyboard.h"
 #include "tests/runtime/event_log.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tarrean {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/score/read_scores.h"
 #include "model/train/reproduction/song_cues.h"
 #include "model/train/reproduction/tables.h"
 #include "model/words/random.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

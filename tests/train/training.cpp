@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
+#include "base/scratch_folder.h"
 #include "base/user_error.h"
 #include "model/corpus/example_stream.h"
 #include "model/corpus/packed_corpus.h"
 #include "model/quality/take.h"
 #include "model/train/style_training.h"
 #include "tests/support/abc_tune.h"
-#include "tests/support/scratch_folder.h"
 
 using namespace tarrean;
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "tests/support/scratch_folder.h"
+#include "base/scratch_folder.h"
 #include "tests/wire/live_rig.h"
 
 using namespace tarrean;

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "base/scratch_folder.h"
 #include "runtime/endurance/pretend_board.h"
 #include "sensors/live/serial_device.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/wire/live_rig.h"
 #include "tests/wire/own_port.h"
 

@@ -87,6 +87,7 @@ TEST_CASE("a mistake in a profile is reported with its line") {
   refused_profile("port = \n", "p.toml:1:");
   refused_profile("port = 9000\n", "[[channel]]");
   refused_profile("port = 9000\nchannel = []\n", "[[channel]]");
+  refused_profile("baud = 115E200\n", "p.toml:1:");
   refused_profile("port = 9000\nbaud = 9600\n", "p.toml:2: a profile has either");
   refused_profile(start + "kind = 'acel'",
                   "p.toml:4: the channel needs a known `kind`: did you mean \"accel\"");

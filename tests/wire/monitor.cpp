@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "base/scratch_folder.h"
 #include "runtime/config/config.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/wire/live_rig.h"
 #include "tests/wire/own_port.h"
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "base/scratch_folder.h"
 #include "sensors/profile/profile.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/wire/offline_input.h"
 
 using namespace tarrean;

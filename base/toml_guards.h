@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <string_view>
 
 #include "base/user_error.h"
@@ -13,6 +15,13 @@ inline void check_toml_nesting(std::string_view text, std::string_view origin) {
   if (std::ranges::count(text, '.') > most_dots) {
     throw UserError("{:.200}: past the limit of {} dots", origin, most_dots);
   }
+}
+
+/// `node.value<Value>()`, which casts a float to an integer before it looks at its range.
+template <class Value, class Node>
+std::optional<Value> toml_value(const Node& node) {
+  if (std::is_integral_v<Value> && !(std::abs(node.value_or(0.0)) < 1e15)) return std::nullopt;
+  return node.template value<Value>();
 }
 
 }  // namespace tarrean

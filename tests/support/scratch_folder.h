@@ -1,3 +1,0 @@
-#pragma once
-
-#include "base/scratch_folder.h"
