@@ -1,7 +1,9 @@
 #include "model/engine/distribution.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "model/engine/kernels.h"
 
@@ -26,10 +28,21 @@ int Distribution::draw(const Allowed& allowed, float top_p, double uniform) cons
       ++count;
     }
   }
-  double left = uniform * kernels::keep_likeliest({weights.data(), (count + 31) / 32 * 32}, top_p);
+  // The values lie end to end from the likeliest down, so that the same `uniform` soon draws another when the
+  // temperature changes. Equal ones start at the same place, and follow one another.
+  std::array<float, largest_field> starts;
+  kernels::sum_heavier({weights.data(), (count + 31) / 32 * 32}, starts.data());
+  const double enough = top_p * std::accumulate(weights.begin(), weights.begin() + count, 0.0);
+  double kept = 0;
+  for (std::size_t i = 0; i < count; ++i) kept += starts[i] < enough ? weights[i] : 0;
+  float start = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    start = std::max(start, starts[i] <= uniform * kept ? starts[i] : 0);
+  double left = uniform * kept - start;
   int drawn = values[0];
   for (std::size_t i = 0; i < count && left >= 0; ++i) {
-    if (weights[i] > 0) drawn = values[i];
+    if (starts[i] != start) continue;
+    drawn = values[i];
     left -= weights[i];
   }
   return drawn;

@@ -117,27 +117,17 @@ float exponentiate(std::span<float> values) {
 }
 
 // Every pair is compared, which for so few is quicker than a sort.
-float keep_likeliest(std::span<float> weights, float share) {
-  float given[128];
-  std::ranges::copy(weights, given);
-  auto total = hn::Zero(floats), kept = total;
-  for (std::size_t i = 0; i < weights.size(); i += lanes) total += hn::LoadU(floats, given + i);
-  const auto enough = hn::SumOfLanes(floats, total) * hn::Set(floats, share < 1 ? share : 2);
+void sum_heavier(std::span<const float> weights, float* sums) {
   for (std::size_t i = 0; i < weights.size(); i += lanes) {
-    const auto own = hn::LoadU(floats, given + i);
+    const auto own = hn::LoadU(floats, &weights[i]);
     auto even = hn::Zero(floats), odd = even;
-    const auto heavier = [&](float other) HWY_ATTR {
-      return hn::IfThenElseZero(hn::Set(floats, other) > own, hn::Set(floats, other));
-    };
     for (std::size_t other = 0; other < weights.size(); other += 2) {
-      even += heavier(given[other]);
-      odd += heavier(given[other + 1]);
+      const auto first = hn::Set(floats, weights[other]), second = hn::Set(floats, weights[other + 1]);
+      even += hn::IfThenElseZero(first > own, first);
+      odd += hn::IfThenElseZero(second > own, second);
     }
-    const auto weight = hn::IfThenElseZero(even + odd < enough, own);
-    hn::StoreU(weight, floats, &weights[i]);
-    kept += weight;
+    hn::StoreU(even + odd, floats, sums + i);
   }
-  return hn::GetLane(hn::SumOfLanes(floats, kept));
 }
 
 const char* instruction_set() { return hwy::TargetName(HWY_TARGET); }
@@ -159,7 +149,7 @@ HWY_EXPORT(sigmoid);
 HWY_EXPORT(relu);
 HWY_EXPORT(blend);
 HWY_EXPORT(exponentiate);
-HWY_EXPORT(keep_likeliest);
+HWY_EXPORT(sum_heavier);
 HWY_EXPORT(instruction_set);
 
 float round_input(std::span<const float> input, float factor, InputGroup* groups, std::size_t stride) {
@@ -186,8 +176,8 @@ void blend(std::span<float> stream, const float* update, const float* candidate)
   HWY_DYNAMIC_DISPATCH(blend)(stream, update, candidate);
 }
 float exponentiate(std::span<float> values) { return HWY_DYNAMIC_DISPATCH(exponentiate)(values); }
-float keep_likeliest(std::span<float> weights, float share) {
-  return HWY_DYNAMIC_DISPATCH(keep_likeliest)(weights, share);
+void sum_heavier(std::span<const float> weights, float* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_heavier)(weights, sums);
 }
 std::string_view instruction_set() { return HWY_DYNAMIC_DISPATCH(instruction_set)(); }
 

@@ -51,9 +51,8 @@ void blend(std::span<float> stream, const float* update, const float* candidate)
 /// Replaces each value by exp(value − the largest), and returns their sum.
 float exponentiate(std::span<float> values);
 
-/// Zeroes each weight whose heavier ones already hold `share` of the total, and returns the sum of the rest.
-/// 128 weights at most.
-float keep_likeliest(std::span<float> weights, float share);
+/// For each weight, the sum of those that are heavier.
+void sum_heavier(std::span<const float> weights, float* sums);
 
 /// Such as "AVX2".
 std::string_view instruction_set();

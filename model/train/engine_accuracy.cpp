@@ -1,6 +1,6 @@
 #include "model/train/engine_accuracy.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "model/compose/word_sampler.h"
 #include "model/engine/agreement.h"

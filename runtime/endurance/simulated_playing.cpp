@@ -36,9 +36,9 @@ Config exercise_config(std::uint64_t variant) {
            "input.heart={kind='rr', osc=9000, address='/rr'}",
            "input.walk={kind='accel', osc=9000, address='/accel'}",
            fmt::format("input.knob={{kind='value', osc=9000, address='/knob', hold={}}}", 1 + variant % 20),
-           "map=[{from='walk.step', to='beat', range=[60, 130]}, {from='knob.value', to='cc.1', in=[0, 1]},"
-           "{from='heart.heart_rate', to='energy', in='auto', out=[0.2, 0.7], smooth='4s'},"
-           "{from='heart.hrv', to='mood', in='auto', smooth='10s'}]"});
+           ("map=[{from='walk.step', to='beat', range=[60, 130]}, {from='knob.value', to='cc.1', in=[0, 1]},"
+            "{from='heart.heart_rate', to='energy', in='auto', out=[0.2, 0.7], smooth='4s'},"
+            "{from='heart.hrv', to='mood', in='auto', smooth='10s'}]")});
 }
 
 /// The loop of a Simulation, in which each part can be made to fail.

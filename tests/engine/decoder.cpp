@@ -105,7 +105,6 @@ TEST_CASE("a large network gets narrow weights only if it plays the same with th
   const NetworkSizes sizes{6, 256, 4, 32};
   Tensors weights = initial_weights(sizes, 1);
   CHECK(EngineWeights(sizes, weights).engine->description().ends_with("6-bit weights"));
-  for (float& weight : weights.at("heads.type.out").values) weight *= 100;
-  for (float& weight : weights.at("heads.chord.out").values) weight *= 100;
+  for (float& weight : weights.at("reader.in").values) weight *= 200;  // and so every error
   CHECK(EngineWeights(sizes, weights).engine->description().ends_with("7-bit weights"));
 }

@@ -92,3 +92,12 @@ TEST_CASE("draws follow temperature, top-p and the mask") {
     CHECK(share_of(1, 1, 1, 0b110) == doctest::Approx(0.75));
   });
 }
+
+TEST_CASE("draws go from the likeliest value down, and equal values share alike") {
+  const std::array<float, 4> logits{0, std::log(7.0F), 0, 0};
+  const Distribution odds(logits, 1);
+  CHECK(odds.draw(0b1111, 1, 0.01) == 1);
+  CHECK(odds.draw(0b1111, 1, 0.75) == 0);
+  CHECK(odds.draw(0b1111, 1, 0.85) == 2);
+  CHECK(odds.draw(0b1111, 1, 0.95) == 3);
+}

@@ -42,11 +42,13 @@ double bump(double t, double bpm, double at, double width) {
   return std::exp(-std::pow((std::fmod(t, 60 / bpm) - at) / width, 2));
 }
 
-/// The last one that a status line showed.
-double heart_rate(const std::string& log, const std::string& input) {
-  const std::string label = input + " heart_rate ";
-  const auto found = log.rfind(label);
-  return found == std::string::npos ? 0 : std::stod(log.substr(found + label.size()));
+/// The last value that the take gives it on channel 1.
+int last_controller(const std::string& take, int controller) {
+  ChildProcess listing({"midicsv", take});
+  REQUIRE(listing.finish() == 0);
+  const std::string label = fmt::format("Control_c, 0, {}, ", controller);
+  const auto found = listing.output().rfind(label);
+  return found == std::string::npos ? 0 : std::stoi(listing.output().substr(found + label.size()));
 }
 
 }  // namespace
@@ -64,13 +66,16 @@ TEST_CASE("a waveform on the converter becomes the daemon's heart rate") {
 
   const Cable finger_cable, chest_cable;
   const ScratchFolder folder;
-  const auto input = [](std::string_view name, std::string_view kind, const Cable& cable) {
-    return fmt::format("[input.{}]\nkind = '{}'\nserial = '{}'\nprofile = 'tarrean'\n", name, kind,
-                       cable.port());
+  const auto input = [](std::string_view name, std::string_view kind, const Cable& cable, int controller) {
+    return fmt::format(
+        "[input.{0}]\nkind = '{1}'\nserial = '{2}'\nprofile = 'tarrean'\n"
+        "[[map]]\nfrom = '{0}.heart_rate'\nto = 'cc.{3}'\nin = [0, 127]\n",
+        name, kind, cable.port(), controller);
   };
-  const auto config =
-      folder.write("boards.toml", input("finger", "ppg", finger_cable) + input("chest", "ecg", chest_cable));
-  ChildProcess daemon({DAEMON, "run", config});
+  const auto config = folder.write(
+      "boards.toml", input("finger", "ppg", finger_cable, 20) + input("chest", "ecg", chest_cable, 21));
+  const std::string take = folder / "take.mid";
+  ChildProcess daemon({DAEMON, "run", config, "--record", take});
   REQUIRE_MESSAGE(daemon.await("playing"), daemon.output());
   {
     const std::jthread other_board([&] { chest_cable.play(ecg); });
@@ -82,7 +87,7 @@ TEST_CASE("a waveform on the converter becomes the daemon's heart rate") {
   const std::string log = daemon.output();
   CAPTURE(log);
   CHECK(status == 0);
-  CHECK(std::abs(heart_rate(log, "finger") - 66) < 2);
-  CHECK(std::abs(heart_rate(log, "chest") - 108) < 2);
+  CHECK(std::abs(last_controller(take, 20) - 66) < 2);
+  CHECK(std::abs(last_controller(take, 21) - 108) < 2);
   CHECK(log.find(" bad") == std::string::npos);
 }

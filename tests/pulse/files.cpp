@@ -70,8 +70,8 @@ TEST_CASE("a list of times is read however it is saved") {
   const ScratchFolder folder;
   for (const char* text : {"t\n0.5\n1\n1.75\n", "0.5\r\n1.0\r\n1.75\r\n", "t,panel\n0.5,u\n1,l\n1.75,d\n",
                            "time (ms);velocity\n500;90\n700;0\n1000;64\n1750;100\n",
-                           "t,signal,value,known_at\n0.5,onset,0.4,0.55\n0.6,motion,2,0.6\n1,onset,1,1.05\n"
-                           "1.5,pulse,1,1.4\n1.75,onset,0.2,1.8\n"}) {
+                           ("t,signal,value,known_at\n0.5,onset,0.4,0.55\n0.6,motion,2,0.6\n1,onset,1,1.05\n"
+                            "1.5,pulse,1,1.4\n1.75,onset,0.2,1.8\n")}) {
     CAPTURE(std::string(text));
     CHECK(onsets_in(folder.write("taps.csv", text)) == Times{0.5, 1, 1.75});
   }
