@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "runtime/control/status_announcer.h"
 #include "runtime/live/live_outputs.h"
 
@@ -24,6 +26,26 @@ class OscOutput {
   std::shared_ptr<Music> music_;
   OutputThread thread_;
   StatusAnnouncer status_;
+};
+
+/// All of a configuration's. Make them before the performance starts `clock`, or they miss its first notes.
+class OscOutputs {
+ public:
+  OscOutputs(const Config& config, LiveOutputs& outputs, const Clock& clock);
+
+  /// One whose table has not changed stays open.
+  void reconfigure(const Config& old, const Config& fresh);
+
+  bool empty() const { return open_.empty(); }
+  auto begin() { return open_.begin(); }
+  auto end() { return open_.end(); }
+
+ private:
+  void open_missing(const Config& config);
+
+  LiveOutputs& outputs_;
+  const Clock& clock_;
+  std::list<OscOutput> open_;
 };
 
 }  // namespace tarrean

@@ -1,17 +1,15 @@
 #include "runtime/control/remote.h"
 
 #include <boost/asio/steady_timer.hpp>
-#include <list>
 
-#include "runtime/control/osc_output.h"
 #include "runtime/streams/streams.h"
 
 namespace tarrean {
 
 class Remote::Parts : public std::enable_shared_from_this<Parts> {
  public:
-  Parts(boost::asio::io_context& io, LivePerformance& performance, LiveOutputs& outputs, const Clock& clock)
-      : io_(io), performance_(performance), live_outputs_(outputs), clock_(clock), timer_(io) {
+  Parts(boost::asio::io_context& io, LivePerformance& performance, OscOutputs& outputs, const Clock& clock)
+      : io_(io), performance_(performance), outputs_(outputs), clock_(clock), timer_(io) {
     performance_.conductor().on_status = [this](Status& status) {
       if (port_) status.ports.push_back(port_->status());
       if (streams_) status.ports.push_back(streams_->port().status());
@@ -29,13 +27,6 @@ class Remote::Parts : public std::enable_shared_from_this<Parts> {
     if (fresh.port && !port_)
       port_.emplace(io_, "control", *fresh.port, clock_, std::bind_front(&Parts::hear, this));
     if (fresh.streams && !streams_) streams_.emplace(io_, *fresh.streams, clock_);
-
-    outputs_.remove_if(
-        [&](const OscOutput& output) { return !same_table(config_, config, "output." + output.name()); });
-    for (const OscOutputSettings& output : fresh.outputs) {
-      if (std::ranges::count(outputs_, output.name, &OscOutput::name) == 0)
-        outputs_.emplace_back(output, live_outputs_, clock_);
-    }
     config_ = config;
     await_turn();
   }
@@ -85,17 +76,16 @@ class Remote::Parts : public std::enable_shared_from_this<Parts> {
 
   boost::asio::io_context& io_;
   LivePerformance& performance_;
-  LiveOutputs& live_outputs_;
+  OscOutputs& outputs_;
   const Clock& clock_;
   Config config_;
   std::optional<CommandPort> port_;
   std::optional<Streams> streams_;
-  std::list<OscOutput> outputs_;
   boost::asio::steady_timer timer_;
 };
 
 Remote::Remote(boost::asio::io_context& io, const Config& config, LivePerformance& performance,
-               LiveOutputs& outputs, const Clock& clock)
+               OscOutputs& outputs, const Clock& clock)
     : parts_(std::make_shared<Parts>(io, performance, outputs, clock)) {
   parts_->reconfigure(config);
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "runtime/live/live_outputs.h"
+#include "runtime/control/osc_output.h"
 #include "runtime/live/live_performance.h"
 
 namespace tarrean {
 
-/// What apps talk to over OSC: the control port, OSC outputs and personal streams. It belongs to the thread
-/// that runs `io`, and must go before `performance` and `outputs` do.
+/// What apps talk to over OSC: the control port, the status that OSC outputs send, and personal streams. It
+/// belongs to the thread that runs `io`, and must go before `performance` and `outputs` do.
 class Remote {
  public:
-  Remote(boost::asio::io_context& io, const Config& config, LivePerformance& performance,
-         LiveOutputs& outputs, const Clock& clock);
+  Remote(boost::asio::io_context& io, const Config& config, LivePerformance& performance, OscOutputs& outputs,
+         const Clock& clock);
   ~Remote();
 
   /// What has not changed stays open.

@@ -16,7 +16,8 @@ Installation::Installation(boost::asio::io_context& io, Config config, const std
       clock_(clock),
       config_(std::move(config)),
       dashboard_(config_.web ? std::make_unique<Dashboard>(config_) : nullptr),
-      outputs_(config_, take) {
+      outputs_(config_, take),
+      osc_outputs_(config_, outputs_, clock) {
   if (!config_.state_file.empty()) held_.emplace(config_.state_file);
   audience_.plug(outputs_);
   if (dashboard_) audience_.plug(*dashboard_);
@@ -24,7 +25,7 @@ Installation::Installation(boost::asio::io_context& io, Config config, const std
                        LivePerformance::Settings{
                            .seed = seed, .prepare = [this](Conductor& conductor) { prepare(conductor); }});
   stage_.emplace(io, config_, *performance_, outputs_, clock);
-  remote_.emplace(io, config_, *performance_, outputs_, clock);
+  remote_.emplace(io, config_, *performance_, osc_outputs_, clock);
   open_smart_home();
 }
 
@@ -135,6 +136,7 @@ void Installation::change_over(Revision revision) {
     if (dashboard_) audience_.plug(*dashboard_);
   }
   stage_->reconfigure(config_);
+  osc_outputs_.reconfigure(old, config_);
   remote_->reconfigure(config_);
   if (smart_home_ && old.mqtt == config_.mqtt) {
     smart_home_->reconfigure(config_);

@@ -62,6 +62,7 @@ class Installation {
   // Each of these may use those above it.
   std::unique_ptr<Dashboard> dashboard_;
   LiveOutputs outputs_;
+  OscOutputs osc_outputs_;
   Switchboard audience_;
   std::optional<LivePerformance> performance_;
   std::optional<StageRig> stage_;

@@ -64,6 +64,7 @@ void Switchboard::Socket::pass(Output& to, const Event& event) {
 void Switchboard::remember(const Event& event) {
   if (const auto* tempo = std::get_if<Tempo>(&event.what)) tempo_ = *tempo;
   if (const auto* bar = std::get_if<BarStart>(&event.what)) bar_ = *bar;
+  if (const auto* chord = std::get_if<ChordName>(&event.what)) chord_ = *chord;
   const auto* message = std::get_if<MidiMessage>(&event.what);
   if (!message) return;
   auto& channel = settings_[message->channel()];
@@ -81,6 +82,7 @@ void Switchboard::greet(Socket& socket, Output& output, Event event) const {
   };
   send(tempo_);
   send(bar_);
+  send(chord_);
   for (const auto& channel : settings_) {
     for (const auto& setting : channel) send(setting);
   }

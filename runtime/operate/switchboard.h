@@ -14,7 +14,7 @@ class Switchboard final : public Output {
  public:
   static constexpr std::size_t most_outputs = 32;
 
-  /// Before its first event, a newcomer is sent the tempo, bar, programs and controllers in force.
+  /// Before its first event, a newcomer is sent the tempo, bar, chord, programs and controllers in force.
   void plug(Output& output);
 
   /// Ends the notes that `output` was given, lifts its pedals and sends it End, all from the calling thread.
@@ -43,6 +43,7 @@ class Switchboard final : public Output {
   std::atomic<std::uint64_t> rounds_ = 0;  // odd while `play` runs
   std::optional<Tempo> tempo_;
   std::optional<BarStart> bar_;
+  std::optional<ChordName> chord_;
   /// For each channel its controllers and then its program, as a bank must be selected first.
   std::array<std::array<std::optional<MidiMessage>, 121>, MidiMessage::channels> settings_;
 };

@@ -92,16 +92,19 @@ TEST_CASE("outputs that come and go while the sequencer plays are greeted, and l
         if (ledger.notes() == 0 && message->type() == MidiMessage::program) greeted = true;
         ledger.hear(*message, {});
       }
+      if (const auto* name = std::get_if<ChordName>(&event.what)) chord = name->text();
       ends += std::holds_alternative<End>(event.what);
       ++events;
     }
     NoteLedger ledger;
     bool greeted = false;
+    std::string chord;
     int ends = 0;
     std::atomic<int> events = 0;
   };
   Switchboard board;
   board.play({.what = MidiMessage::make(MidiMessage::program, 2, 40)});
+  board.play({.what = ChordName::of("F#m")});
   const std::jthread sequencer([&](const std::stop_token& stop) {
     for (int pitch = 0; !stop.stop_requested(); ++pitch) {
       board.play({.what = MidiMessage::make(MidiMessage::note_on, 2, pitch + 3, 90)});
@@ -114,6 +117,7 @@ TEST_CASE("outputs that come and go while the sequencer plays are greeted, and l
     REQUIRE(eventually([&] { return listener.events > 10; }));
     board.unplug(listener);
     CHECK(listener.greeted);
+    CHECK(listener.chord == "F#m");
     CHECK(listener.ledger.stuck() == 0);
     CHECK(listener.ends == 1);
   }
