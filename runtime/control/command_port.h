@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/rate_limit.h"
 #include "runtime/control/osc_request.h"
-#include "runtime/control/rate_limit.h"
 #include "runtime/live/live_outputs.h"
 #include "sensors/live/udp_port.h"
 
@@ -11,7 +11,7 @@ namespace tarrean {
 /// account of what became of each message. It belongs to the thread that runs `io`.
 class CommandPort {
  public:
-  static constexpr double most_replies = 2000;  // a second
+  static constexpr int most_replies = 2000;  // a second
 
   /// Gets the readable messages of one packet, and calls `take`, `ignore` or `refuse` for each.
   using Handler = std::function<void(std::span<const Message> messages, const UdpAddress& sender)>;
@@ -53,8 +53,8 @@ class CommandPort {
   Status::Port status_;
   bool open_ = false;
   std::uint64_t lost_inside_ = 0;
-  RateLimit replies_{most_replies, most_replies};
-  RateLimit complaints_{10, 10};
+  RateLimit replies_{most_replies, Duration(std::chrono::seconds(1)) / most_replies};
+  RateLimit complaints_{10, std::chrono::milliseconds(100)};
   std::string logged_;
   Instant logged_at_{};
   Duration log_quiet_{};

@@ -30,15 +30,15 @@ void News::tell(const Status& status, const std::vector<LiveOutputs::State>& out
 }
 
 void News::tell_reload(const std::string& file, const std::string& refusal, Instant now) {
-  if (!reloads_.take(now)) return;
+  if (!reloads_.allows(now)) return;
   say_(refusal.empty() ? file + ": reloaded"
                        : refusal + "\nnot reloaded: the configuration from before plays on");
 }
 
 void News::tell(const std::string& subject, const std::string& name, const std::string& words, Instant now) {
   Told& told = told_[subject];
-  if (words.empty() || words == told.words || now < told.quiet_until || !told.ration.take(now)) return;
-  told = {words, now + std::chrono::seconds(2), told.ration};
+  if (words.empty() || words == told.words || now < told.quiet_until || !told.lines.allows(now)) return;
+  told = {words, now + std::chrono::seconds(2), told.lines};
   say_(fmt::format("{}: {}", name, words));
 }
 

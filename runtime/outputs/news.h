@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
+#include "base/rate_limit.h"
 #include "runtime/live/live_outputs.h"
-#include "runtime/outputs/ration.h"
 #include "runtime/outputs/status_line.h"
 
 namespace tarrean {
@@ -28,14 +28,14 @@ class News {
   struct Told {
     std::string words;
     Instant quiet_until{};
-    Ration ration{20, std::chrono::minutes(5)};
+    RateLimit lines{20, std::chrono::minutes(5)};
   };
 
   void tell(const std::string& subject, const std::string& name, const std::string& words, Instant now);
 
   Say say_;
   std::map<std::string, Told> told_;
-  Ration reloads_{100, std::chrono::minutes(1)};
+  RateLimit reloads_{100, std::chrono::minutes(1)};
 };
 
 }  // namespace tarrean

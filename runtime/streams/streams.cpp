@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view stream_prefix = "/tarrean/stream/";
 constexpr std::size_t longest_id = 64;
-constexpr double most_openings = 100;  // a second, once as many as the limit have opened at once
+constexpr int most_openings = 100;  // a second, once as many as the limit have opened at once
 
 /// It goes into the addresses that the stream sends.
 bool is_id(std::string_view id) {
@@ -31,7 +31,7 @@ Streams::Streams(boost::asio::io_context& io, const StreamsSettings& settings, c
       clock_(clock),
       seed_(settings.each->music.seed.value_or(std::random_device()())),
       port_(io, "streams", settings.port, clock, std::bind_front(&Streams::hear, this)),
-      openings_(most_openings, double(settings.limit) + most_openings),
+      openings_(int(settings.limit) + most_openings, Duration(std::chrono::seconds(1)) / most_openings),
       loads_(settings.threads) {
   for (int thread = 0; thread < settings.threads; ++thread) workers_.emplace_back(settings_, clock, counts_);
 }

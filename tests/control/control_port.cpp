@@ -1,7 +1,7 @@
 #include <random>
 
+#include "base/rate_limit.h"
 #include "base/user_error.h"
-#include "runtime/control/rate_limit.h"
 #include "runtime/control/subnet.h"
 #include "tests/control/gym.h"
 
@@ -160,6 +160,22 @@ TEST_CASE("an OSC output sends notes with their lengths, beats ahead of time, an
   next_at(lights, "/tarrean/silence");
 }
 
+TEST_CASE("an OSC output gets every note of the take, from the first") {
+  for (int start = 0; start < 5; ++start) {
+    const ScratchFolder folder;
+    OscClient lights;
+    ChildProcess daemon(
+        program({"run", folder.write("show.toml", fmt::format("output.lights.osc = {}", lights.port())),
+                 "--seed", "1", "--record", folder / "take.mid"}));
+    next_at(lights, "/tarrean/note");
+    daemon.signal(SIGTERM);
+    REQUIRE(daemon.finish() == 0);
+    std::size_t notes = 1;
+    while (const auto heard = lights.receive()) notes += heard->message.address == "/tarrean/note";
+    CHECK(notes == count_of("Note_on_c", output_of({"midicsv", folder / "take.mid"})));
+  }
+}
+
 TEST_CASE("a subnet holds the addresses that share its first bits") {
   std::mt19937 random(1);
   const auto text = [](std::uint32_t bits) {
@@ -180,7 +196,7 @@ TEST_CASE("a subnet holds the addresses that share its first bits") {
 }
 
 TEST_CASE("a rate limit allows its burst, and then its rate") {
-  RateLimit limit(100, 20);
+  RateLimit limit(20, 10ms);
   int allowed = 0;
   for (Instant now = 1h; now < 1h + 1s; now += 100us) allowed += limit.allows(now);
   CHECK(allowed == 119);

@@ -25,14 +25,6 @@ struct Gym {
   WatchedPlayer player;
 };
 
-inline bool eventually(const std::function<bool()>& holds) {
-  for (const auto end = std::chrono::steady_clock::now() + 60s; std::chrono::steady_clock::now() < end;
-       std::this_thread::sleep_for(20ms)) {
-    if (holds()) return true;
-  }
-  return false;
-}
-
 /// The next message to `address`. Others are passed over.
 inline OscClient::Heard next_at(OscClient& client, const std::string& address) {
   std::optional<OscClient::Heard> heard;

@@ -1,3 +1,4 @@
+#include "runtime/streams/stream_worker.h"
 #include "tests/control/gym.h"
 
 namespace tarrean {
@@ -98,6 +99,44 @@ TEST_CASE("streams play on through a reload, and are told when the daemon stops"
   CHECK(value_of("mood", phone, gym.port, at("ann")) == "mood 0.125 1");
   gym.player.process().signal(SIGTERM);
   CHECK(words_of(next_at(phone, at("ann") + "closed")) == "stopped");
+}
+
+TEST_CASE("streams that open and close without a pause are told that the daemon is busy") {
+  Gym gym(personal + "streams.limit = 1");
+  OscClient phone;
+  for (int opened = 0;; ++opened) {
+    REQUIRE(opened < 10'000);
+    phone.send(gym.port, at("a") + "open");
+    OscClient::Heard answer;
+    do {
+      answer = phone.receive(60s).value();
+    } while (answer.message.address != at("a") + "opened" && answer.message.address != "/tarrean/error");
+    if (answer.message.address == "/tarrean/error") {
+      CHECK(count_of("busy", words_of(answer)) == 1);
+      CHECK(opened >= 1 + 100);
+      break;
+    }
+    phone.send(gym.port, at("a") + "close");
+  }
+}
+
+TEST_CASE("a worker that takes no orders keeps 50,000 readings waiting, and still every close") {
+  const Clock clock;
+  NoteCounts counts;
+  StreamWorker worker(std::make_shared<StreamsSettings>(), clock, counts);
+  // A reading for a stream that was never opened stops its thread.
+  worker.post(1, StreamWorker::Hear{});
+  REQUIRE(eventually([&] {
+    try {
+      return worker.check(), false;
+    } catch (const std::out_of_range&) {
+      return true;
+    }
+  }));
+  int taken = 0;
+  for (int count = 0; count < 60'000; ++count) taken += worker.post(1, StreamWorker::Hear{});
+  CHECK(taken == 50'000);
+  CHECK(worker.post(1, StreamWorker::Close{}));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <functional>
 #include <sstream>
 #include <thread>
 
@@ -32,6 +33,16 @@ inline std::size_t count_of(std::string_view part, std::string_view text) {
   std::size_t count = 0;
   for (std::size_t at = 0; (at = text.find(part, at)) != std::string_view::npos; ++at) ++count;
   return count;
+}
+
+/// The limit is long, for a loaded machine, and is reached only by a test that fails.
+inline bool eventually(const std::function<bool()>& holds) {
+  using namespace std::chrono;
+  for (const auto end = steady_clock::now() + 60s; steady_clock::now() < end;
+       std::this_thread::sleep_for(10ms)) {
+    if (holds()) return true;
+  }
+  return false;
 }
 
 /// Checks through midicsv that the file opens, and that it ends as many notes as it begins.

@@ -12,16 +12,6 @@ using namespace std::chrono_literals;
 
 inline bool has(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
-/// The limit is long, for a loaded machine, and is reached only by a test that fails.
-inline bool eventually(const std::function<bool()>& done) {
-  const Clock clock;
-  while (!done()) {
-    if (clock.now() > 40s) return false;
-    std::this_thread::sleep_for(5ms);
-  }
-  return true;
-}
-
 inline std::string refusal_of(const std::string& text) try {
   const ScratchFolder folder;
   read_config(folder.write("show.toml", text));

@@ -130,5 +130,21 @@ TEST_CASE("a loose cable writes under 320 lines a day to the log, which ends on 
   CHECK(log.back() == "synth: mended");
 }
 
+TEST_CASE("a configuration that is saved without end is told of 100 times, and then once a minute") {
+  int lines = 0;
+  News news([&](const std::string&) { ++lines; });
+  for (Instant now{}; now <= 10min; now += 100ms) news.tell_reload("show.toml", "", now);
+  CHECK(lines == 100 + 10);
+}
+
+TEST_CASE("samples that outrun the disk are lost, and the 65,536 before them are kept") {
+  const ScratchFolder folder;
+  constexpr int sent = 1'000'000;
+  record(folder, {}, 0, sent);
+  const std::vector<Sample> kept = read_recording(folder / "hr.csv", Kind::value);
+  CHECK(kept.at(65'535).values[0] == 65'535);
+  CHECK(kept.size() < sent);
+}
+
 }  // namespace
 }  // namespace tarrean

@@ -153,5 +153,17 @@ TEST_CASE("a year of changing tempo does not drift by a nanosecond") {
   CHECK(timeline.position_at(timeline.when(position)) == position);
 }
 
+TEST_CASE("past 1,024 waiting cues the newest are dropped, and no note hangs") {
+  EventLog log;
+  Sequencer sequencer(log);
+  ComposedStep step{.bar = BarStart{.number = 1}, .chord = "C"};
+  for (int note = 0; note < 2000; ++note) step.notes.push_back({Ticks{note}, Ticks{1}, Part(0), 60, 64});
+  sequencer.cue(step);
+  play_until(sequencer, 10s);
+  CHECK(log.messages(MidiMessage::note_on).size() ==
+        1024 - 3);  // the bar, the chord and the step are cues too
+  CHECK(log.messages(MidiMessage::note_off).size() == 1024 - 3);
+}
+
 }  // namespace
 }  // namespace tarrean

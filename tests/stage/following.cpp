@@ -138,5 +138,14 @@ TEST_CASE("whatever a clock sends, every note ends and the position never goes b
   }
 }
 
+TEST_CASE("a clock is followed from 10 to 600 bpm, and held there") {
+  for (const double bpm : {7, 11, 590, 900}) {
+    ClockFollower follower(120);
+    for (int pulse = 0; pulse < 500; ++pulse)
+      follower.hear({{MidiMessage::clock}}, from_seconds(pulse * 2.5 / bpm));
+    CHECK(follower.beat().bpm == doctest::Approx(std::clamp(bpm, 10.0, 600.0)));
+  }
+}
+
 }  // namespace
 }  // namespace tarrean

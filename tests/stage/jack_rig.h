@@ -10,15 +10,6 @@
 
 namespace tarrean {
 
-/// False after half a minute.
-inline bool eventually(const std::function<bool()>& holds) {
-  for (const Clock clock; clock.now() < std::chrono::seconds(30);) {
-    if (holds()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  return false;
-}
-
 /// The promise is 2 s. A loaded machine may break it, which is shown and fails nothing.
 inline bool heals(const std::function<bool()>& holds) {
   const Clock clock;

@@ -1,5 +1,8 @@
 // The running program, against JACK's own tools.
 
+#include <boost/asio/io_context.hpp>
+
+#include "runtime/stage/midi_input.h"
 #include "tests/stage/jack_rig.h"
 
 namespace tarrean {
@@ -164,6 +167,37 @@ TEST_CASE("a process that was suspended plays no burst, and leaves no note sound
   CHECK(eventually([&] { return monitor.sounding().empty(); }));
   const auto notes = monitor.notes();
   CHECK(notes[before + 8].ms > notes[before].ms + 20);
+}
+
+TEST_CASE("past 4,096 waiting MIDI messages the newest are dropped, and the loss is told") {
+  JackServer jack;
+  const auto keys = open_jack_endpoint("keys", nullptr);
+  std::atomic<int> arrived = 0;
+  const auto counter = open_jack_endpoint("counter", [&](const MidiMessage&, Clock::Point) { ++arrived; });
+  REQUIRE((keys && counter && keys->join("counter:in")));
+  boost::asio::io_context io;
+  int heard = 0, losses = 0;
+  const MidiInput input(io, {"busy", "keys:out", MidiSystem::jack},
+                        {[&](const MidiMessage&, Clock::Point) { ++heard; }, [&] { ++losses; }});
+  REQUIRE(eventually([&] { return keys->company().present == 2; }));
+  const MidiMessage knob = MidiMessage::make(MidiMessage::controller, 0, 1, 64);
+
+  // Out, to a server that stands still. An arrival makes the port send its programs and note-offs again.
+  const int arrivals = keys->company().arrivals;
+  jack.process.signal(SIGSTOP);
+  REQUIRE(eventually([&] { return keys->check() == MidiEndpoint::Health::frozen; }));
+  for (int count = 0; count < 5000; ++count) keys->send(knob);
+  jack.process.signal(SIGCONT);
+  REQUIRE(eventually([&] { return arrived >= 4096 && keys->company().arrivals > arrivals; }));
+
+  // In, to a loop that has not run yet. The second message leaves a period after the first has come.
+  for (const int total : {4097, 4098}) {
+    keys->send(knob);
+    REQUIRE(eventually([&] { return arrived == total; }));
+  }
+  io.poll();
+  CHECK(heard == 4096);
+  CHECK(losses == 1);
 }
 
 }  // namespace

@@ -7,11 +7,11 @@
 namespace tarrean {
 
 /// Allows a burst of something, and from then on one in each period: a token bucket.
-class Ration {
+class RateLimit {
  public:
-  Ration(int burst, Duration period) : reach_(period * (burst - 1)), period_(period) {}
+  RateLimit(int burst, Duration period) : reach_(period * (burst - 1)), period_(period) {}
 
-  bool take(Instant now) {
+  bool allows(Instant now) {
     if (spent_until_ > now + reach_) return false;
     spent_until_ = std::max(spent_until_, now) + period_;
     return true;
