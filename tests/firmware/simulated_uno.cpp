@@ -126,3 +126,7 @@ void SimulatedUno::on_i2c(std::uint32_t event) {
 }
 
 }  // namespace tarrean
+
+/// simavr's `avr_terminate` leaves its own tables of interrupts allocated.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): LeakSanitizer names it
+extern "C" const char* __lsan_default_suppressions() { return "leak:libsimavr"; }

@@ -169,35 +169,35 @@ TEST_CASE("a process that was suspended plays no burst, and leaves no note sound
   CHECK(notes[before + 8].ms > notes[before].ms + 20);
 }
 
-TEST_CASE("past 4,096 waiting MIDI messages the newest are dropped, and the loss is told") {
-  JackServer jack;
-  const auto keys = open_jack_endpoint("keys", nullptr);
-  std::atomic<int> arrived = 0;
-  const auto counter = open_jack_endpoint("counter", [&](const MidiMessage&, Clock::Point) { ++arrived; });
-  REQUIRE((keys && counter && keys->join("counter:in")));
+TEST_CASE("past 4,096 messages at a MIDI input the newest are dropped, and the loss is told") {
+  const JackServer jack;
+  const JackTool flood({"jack_midiseq", "flood", "48", "0", "60", "10", "20", "62", "10"});
   boost::asio::io_context io;
   int heard = 0, losses = 0;
-  const MidiInput input(io, {"busy", "keys:out", MidiSystem::jack},
+  const MidiInput input(io, {"busy", "flood:out", MidiSystem::jack},
                         {[&](const MidiMessage&, Clock::Point) { ++heard; }, [&] { ++losses; }});
-  REQUIRE(eventually([&] { return keys->company().present == 2; }));
-  const MidiMessage knob = MidiMessage::make(MidiMessage::controller, 0, 1, 64);
-
-  // Out, to a server that stands still. An arrival makes the port send its programs and note-offs again.
-  const int arrivals = keys->company().arrivals;
-  jack.process.signal(SIGSTOP);
-  REQUIRE(eventually([&] { return keys->check() == MidiEndpoint::Health::frozen; }));
-  for (int count = 0; count < 5000; ++count) keys->send(knob);
-  jack.process.signal(SIGCONT);
-  REQUIRE(eventually([&] { return arrived >= 4096 && keys->company().arrivals > arrivals; }));
-
-  // In, to a loop that has not run yet. The second message leaves a period after the first has come.
-  for (const int total : {4097, 4098}) {
-    keys->send(knob);
-    REQUIRE(eventually([&] { return arrived == total; }));
-  }
-  io.poll();
+  REQUIRE(eventually([] { return count_of("flood:out", output_of({"jack_lsp", "-c", "busy"})) > 0; }));
+  std::atomic<int> sent = 0;
+  const auto counter = open_jack_endpoint("counter", [&](const MidiMessage&, Clock::Point) { ++sent; });
+  REQUIRE((counter && counter->join("flood:out") && eventually([&] { return sent > 5000; })));
+  io.run_one();
   CHECK(heard == 4096);
   CHECK(losses == 1);
+}
+
+TEST_CASE("past 4,096 messages for a frozen JACK server, the port is told to send its state again") {
+  JackServer jack;
+  for (const int messages : {4000, 5000}) {
+    const auto port = open_jack_endpoint("keys", nullptr);
+    REQUIRE(port);
+    jack.process.signal(SIGSTOP);
+    REQUIRE(eventually([&] { return port->check() == MidiEndpoint::Health::frozen; }));
+    for (int count = 0; count < messages; ++count)
+      port->send(MidiMessage::make(MidiMessage::controller, 0, 1, 64));
+    jack.process.signal(SIGCONT);
+    REQUIRE(eventually([&] { return port->check() == MidiEndpoint::Health::good; }));
+    CHECK(port->company().arrivals == int(messages > 4096));
+  }
 }
 
 }  // namespace
