@@ -48,7 +48,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PLAYING_PACKAGE_NAME tarrean)
 set(CPACK_DEBIAN_PLAYING_DESCRIPTION "The player reads heartbeats, footsteps, breath and movement, and plays what a
 small transformer composes to them, through its own synthesiser or to MIDI.")
-set(CPACK_DEBIAN_PLAYING_PACKAGE_DEPENDS "fluidr3mono-gm-soundfont, tzdata, procps") # the unit reloads with kill
+set(CPACK_DEBIAN_PLAYING_PACKAGE_DEPENDS
+  "libfluidsynth3, fluidr3mono-gm-soundfont, tzdata, procps") # the unit reloads with kill
 set(CPACK_DEBIAN_PLAYING_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PLAYING_PACKAGE_SUGGESTS "bluez, jackd2, tarrean-train")
 file(GLOB CPACK_DEBIAN_PLAYING_PACKAGE_CONTROL_EXTRA CONFIGURE_DEPENDS debian/*)

@@ -1,12 +1,13 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
-pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack alsa fluidsynth sndfile
-  liblo libmosquitto libsystemd)
+pkg_check_modules(runtime_libraries REQUIRED IMPORTED_TARGET rtmidi jack alsa sndfile liblo libmosquitto libsystemd)
+pkg_check_modules(fluidsynth REQUIRED fluidsynth>=2.2) # for its headers; it is loaded on first use
 
 tarrean_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/runtime/[./]*cli/")
 add_library(runtime STATIC ${sources})
+target_include_directories(runtime SYSTEM PRIVATE ${fluidsynth_INCLUDE_DIRS})
 file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js web/page/*.svg)
 tarrean_embed(runtime page_files ${page})
 if(TARREAN_SANITIZE)

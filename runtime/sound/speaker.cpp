@@ -1,13 +1,13 @@
 #include "runtime/sound/speaker.h"
 
 #include <alsa/asoundlib.h>
-#include <fluidsynth.h>
 #include <fmt/format.h>
 
 #include <climits>
 
 #include "runtime/config/names.h"
 #include "runtime/midi/jack_watch.h"
+#include "runtime/sound/fluid_library.h"
 
 namespace tarrean {
 namespace {
@@ -38,17 +38,17 @@ Speaker::Speaker(SoundSettings settings, const std::vector<std::string>& styles)
     : RoutedOutput(settings.routing),
       settings_(std::move(settings)),
       synthesiser_(settings_),
-      driver_(nullptr, delete_fluid_audio_driver) {
+      driver_(nullptr, fluid().delete_fluid_audio_driver) {
   for (const std::string& style : styles) synthesiser_.prepare(*shared_style(style));
   quieten_libraries();
-  fluid_settings_t* fluid = synthesiser_.fluid_settings();
-  fluid_settings_setint(fluid, "audio.period-size", period_frames);
-  fluid_settings_setint(fluid, "audio.periods", periods);
-  fluid_settings_setstr(fluid, "audio.jack.id", "Tarrean sound");
-  fluid_settings_setint(fluid, "audio.jack.autoconnect", 1);
+  fluid_settings_t* audio = synthesiser_.fluid_settings();
+  fluid().fluid_settings_setint(audio, "audio.period-size", period_frames);
+  fluid().fluid_settings_setint(audio, "audio.periods", periods);
+  fluid().fluid_settings_setstr(audio, "audio.jack.id", "Tarrean sound");
+  fluid().fluid_settings_setint(audio, "audio.jack.autoconnect", 1);
   if (!settings_.device.empty()) {
-    fluid_settings_setstr(fluid, "audio.pulseaudio.device", settings_.device.c_str());
-    fluid_settings_setstr(fluid, "audio.alsa.device", settings_.device.c_str());
+    fluid().fluid_settings_setstr(audio, "audio.pulseaudio.device", settings_.device.c_str());
+    fluid().fluid_settings_setstr(audio, "audio.alsa.device", settings_.device.c_str());
   }
   open();
 }
@@ -70,14 +70,14 @@ void Speaker::open() {
 bool Speaker::open(AudioSystem system) {
   if (system == AudioSystem::jack && !(jack_ = JackWatch::of_running_server())) return false;
   const std::string name(audio_system_names[int(system)]);
-  fluid_settings_setstr(synthesiser_.fluid_settings(), "audio.driver", name.c_str());
+  fluid().fluid_settings_setstr(synthesiser_.fluid_settings(), "audio.driver", name.c_str());
   const auto pull = [](void* self, int frames, int, float**, int, float** sides) {
     Speaker& speaker = *static_cast<Speaker*>(self);
     speaker.synthesiser_.render(sides[0], sides[1], frames);
     speaker.pulled_ = true;
     return int(FLUID_OK);
   };
-  driver_.reset(new_fluid_audio_driver2(synthesiser_.fluid_settings(), pull, this));
+  driver_.reset(fluid().new_fluid_audio_driver2(synthesiser_.fluid_settings(), pull, this));
   if (!driver_) {
     jack_.reset();
     return false;

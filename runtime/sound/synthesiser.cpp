@@ -1,12 +1,11 @@
 #include "runtime/sound/synthesiser.h"
 
-#include <fluidsynth.h>
-
 #include <mutex>
 
 #include "base/user_error.h"
 #include "model/compose/style.h"
 #include "runtime/sound/balance.h"
+#include "runtime/sound/fluid_library.h"
 
 namespace tarrean {
 namespace {
@@ -20,30 +19,31 @@ int bank_of(int channel) { return channel == midi_channel(Part::drums) ? drum_ba
 fluid_settings_t* make_settings(const SoundSettings& sound) {
   static std::once_flag once;
   std::call_once(once, [] {
-    for (int level = 0; level < LAST_LOG_LEVEL; ++level) fluid_set_log_function(level, nullptr, nullptr);
+    for (int level = 0; level < LAST_LOG_LEVEL; ++level)
+      fluid().fluid_set_log_function(level, nullptr, nullptr);
     const char* drivers[] = {"pulseaudio", "jack", "alsa", nullptr};
-    fluid_audio_driver_register(drivers);
+    fluid().fluid_audio_driver_register(drivers);
   });
-  fluid_settings_t* settings = new_fluid_settings();
-  fluid_settings_setnum(settings, "synth.sample-rate", Synthesiser::frames_a_second);
-  fluid_settings_setnum(settings, "synth.gain", master_gain);
-  fluid_settings_setint(settings, "synth.polyphony", most_voices);
+  fluid_settings_t* settings = fluid().new_fluid_settings();
+  fluid().fluid_settings_setnum(settings, "synth.sample-rate", Synthesiser::frames_a_second);
+  fluid().fluid_settings_setnum(settings, "synth.gain", master_gain);
+  fluid().fluid_settings_setint(settings, "synth.polyphony", most_voices);
   // Unpacking every instrument of a compressed soundfont would take seconds, and hundreds of megabytes.
-  fluid_settings_setint(settings, "synth.dynamic-sample-loading", 1);
-  fluid_settings_setint(settings, "synth.chorus.active", 0);
-  fluid_settings_setint(settings, "synth.reverb.active", sound.reverb > 0);
-  fluid_settings_setnum(settings, "synth.reverb.level", sound.reverb);
-  fluid_settings_setnum(settings, "synth.reverb.room-size", 0.65);
-  fluid_settings_setnum(settings, "synth.reverb.damp", 0.35);
-  fluid_settings_setnum(settings, "synth.reverb.width", 1);
+  fluid().fluid_settings_setint(settings, "synth.dynamic-sample-loading", 1);
+  fluid().fluid_settings_setint(settings, "synth.chorus.active", 0);
+  fluid().fluid_settings_setint(settings, "synth.reverb.active", sound.reverb > 0);
+  fluid().fluid_settings_setnum(settings, "synth.reverb.level", sound.reverb);
+  fluid().fluid_settings_setnum(settings, "synth.reverb.room-size", 0.65);
+  fluid().fluid_settings_setnum(settings, "synth.reverb.damp", 0.35);
+  fluid().fluid_settings_setnum(settings, "synth.reverb.width", 1);
   return settings;
 }
 
 }  // namespace
 
 Synthesiser::Synthesiser(const SoundSettings& settings)
-    : settings_(make_settings(settings), delete_fluid_settings),
-      synth_(new_fluid_synth(settings_.get()), delete_fluid_synth),
+    : settings_(make_settings(settings), fluid().delete_fluid_settings),
+      synth_(fluid().new_fluid_synth(settings_.get()), fluid().delete_fluid_synth),
       ceiling_(float(std::pow(10, settings.ceiling / 20))) {
   const std::filesystem::path& file = settings.soundfont;
   if (!is_regular_file(file)) {
@@ -51,8 +51,8 @@ Synthesiser::Synthesiser(const SoundSettings& settings)
         "{}: no such soundfont: install fluidr3mono-gm-soundfont, or name yours with \"soundfont\"",
         file.string());
   }
-  if (!fluid_is_soundfont(file.c_str()) ||
-      (soundfont_ = fluid_synth_sfload(synth_.get(), file.c_str(), 0)) == FLUID_FAILED) {
+  if (!fluid().fluid_is_soundfont(file.c_str()) ||
+      (soundfont_ = fluid().fluid_synth_sfload(synth_.get(), file.c_str(), 0)) == FLUID_FAILED) {
     throw UserError("{}: cannot be read as a soundfont: it should be a whole .sf2 or .sf3 file",
                     file.string());
   }
@@ -63,30 +63,30 @@ void Synthesiser::prepare(const Style& style) {
 }
 
 void Synthesiser::unpack(int channel, int program) {
-  fluid_synth_pin_preset(synth_.get(), soundfont_, bank_of(channel), program);
+  fluid().fluid_synth_pin_preset(synth_.get(), soundfont_, bank_of(channel), program);
 }
 
 void Synthesiser::set_instrument(int channel, int program) {
   unpack(channel, program);
   // Where the soundfont lacks a program, FluidSynth takes its first.
-  fluid_synth_program_change(synth_.get(), channel, program);
+  fluid().fluid_synth_program_change(synth_.get(), channel, program);
   const Part part = bank_of(channel) == drum_bank ? Part::drums : Part(channel);
-  fluid_synth_set_gen(synth_.get(), channel, GEN_ATTENUATION, float(10 * trim_of(part, program)));
-  fluid_synth_set_gen(synth_.get(), channel, GEN_REVERBSEND,
-                      part == Part::bass ? reverb_send / 3 : reverb_send);
+  fluid().fluid_synth_set_gen(synth_.get(), channel, GEN_ATTENUATION, float(10 * trim_of(part, program)));
+  fluid().fluid_synth_set_gen(synth_.get(), channel, GEN_REVERBSEND,
+                              part == Part::bass ? reverb_send / 3 : reverb_send);
 }
 
 void Synthesiser::play(const MidiMessage& message) {
   const int channel = message.channel();
   switch (message.type()) {
     case MidiMessage::note_on:
-      fluid_synth_noteon(synth_.get(), channel, message.number(), message.value());
+      fluid().fluid_synth_noteon(synth_.get(), channel, message.number(), message.value());
       break;
     case MidiMessage::note_off:
-      fluid_synth_noteoff(synth_.get(), channel, message.number());
+      fluid().fluid_synth_noteoff(synth_.get(), channel, message.number());
       break;
     case MidiMessage::controller:
-      fluid_synth_cc(synth_.get(), channel, message.number(), message.value());
+      fluid().fluid_synth_cc(synth_.get(), channel, message.number(), message.value());
       break;
     case MidiMessage::program:
       set_instrument(channel, message.number());
@@ -94,7 +94,7 @@ void Synthesiser::play(const MidiMessage& message) {
 }
 
 void Synthesiser::render(float* left, float* right, int frames) noexcept {
-  fluid_synth_write_float(synth_.get(), frames, left, 0, 1, right, 0, 1);
+  fluid().fluid_synth_write_float(synth_.get(), frames, left, 0, 1, right, 0, 1);
   for (int frame = 0; frame < frames; ++frame) {
     limiter_.limit(left[frame], right[frame]);
     left[frame] *= ceiling_;
