@@ -22,7 +22,8 @@ class OscOutput::Music final : public SlowOutput {
   void tend() override {
     const std::error_code failure = announcer_.failure();
     set_state(failure ? fmt::format("cannot send to {}: {}", to_.text(), failure.message())
-                      : "sending OSC to " + to_.text());
+                      : "sending OSC to " + to_.text(),
+              bool(failure));
   }
 
   const UdpSocket socket;

@@ -15,7 +15,9 @@ class OscOutput {
   ~OscOutput();
 
   const std::string& name() const { return name_; }
-  std::string state() const { return thread_.output().state(); }
+  LiveOutputs::State state() const {
+    return {name_, thread_.output().state(), thread_.output().in_trouble()};
+  }
   StatusAnnouncer& status() { return status_; }
 
  private:

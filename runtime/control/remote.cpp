@@ -32,7 +32,7 @@ class Remote::Parts : public std::enable_shared_from_this<Parts> {
   }
 
   void report(std::vector<LiveOutputs::State>& states) const {
-    for (const OscOutput& output : outputs_) states.push_back({output.name(), output.state()});
+    for (const OscOutput& output : outputs_) states.push_back(output.state());
     if (port_) states.push_back(port_->state());
     if (streams_) states.push_back(streams_->port().state());
   }

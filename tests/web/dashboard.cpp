@@ -125,6 +125,19 @@ TEST_CASE("browsers are bounded, idle connections shut nobody out, and stalled o
   while (count_of(R"("browsers":0)", show.fetch("/api/status")) == 0) std::this_thread::sleep_for(200ms);
 }
 
+TEST_CASE("an output without its device is a problem, and so is a configuration that was refused") {
+  use_private_jack();
+  const Show show;
+  const auto shows = [&](const std::string& problems) {
+    return eventually([&] { return count_of(R"("problems":[)" + problems, show.fetch("/api/status")) == 1; });
+  };
+  CHECK(shows("]"));
+  show.folder.write("show.toml", "web.listen = 0\nmusic.temp0 = 90");
+  CHECK(shows(R"("configuration: its latest version was refused)"));
+  show.folder.write("show.toml", "web.listen = 0\noutput.hall = {synth = true, system = 'jack'}");
+  CHECK(shows(R"("hall: no sound device; plug one in)"));
+}
+
 TEST_CASE("a port that is taken is waited for") {
   Show first;
   ChildProcess second(
