@@ -76,6 +76,7 @@ class TableReader {
       if (rows_.line() >= head_.rows[0].line && !is_remark(cell(0))) add_row();
     }
     if (!stamps_.verbatim) check_readings();
+    if (samples_.empty()) throw UserError("none of its rows has a reading");
     if (columns_.time) {
       time_by_stamps(samples_, std::move(stamps_), kind_);
     } else if (kind_ == Kind::rr) {

@@ -113,6 +113,8 @@ TEST_CASE("a fault is refused with its line") {
   CHECK(read("t,value\n0,1\n1e300,2\n", Kind::value) == Contains("10 years"));
   CHECK(read(std::string(100'000, '1')) == Contains("line 1 is longer"));
   CHECK(read("t,ecg\n") == Contains("no rows"));
+  CHECK(read("t,channel1,channel2,channel3,channel4,channel5\n0,,2,3\n", Kind::accel) ==
+        Contains("none of its rows"));
   CHECK(read("\n") == Contains("empty"));
   CHECK(read("PK\3\4") == Contains("ZIP"));
   CHECK(read(std::string("\xFF\xFEt\0,\0", 6)) == Contains("UTF-16"));
