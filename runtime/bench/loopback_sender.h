@@ -1,23 +1,19 @@
 #pragma once
 
-#include <string_view>
+#include "runtime/bench/osc_client.h"
 
 namespace tarrean {
 
 /// Sends datagrams to a loopback port that was free when this object was made.
 class LoopbackSender {
  public:
-  LoopbackSender();
-  LoopbackSender(const LoopbackSender&) = delete;
-  ~LoopbackSender();
-
   int port() const { return port_; }
-  void send(std::string_view bytes) const;
-  void send_osc(std::string_view address, float value) const;
+  void send(std::string_view bytes) const { client_.send_packet(port_, bytes); }
+  void send_osc(const std::string& address, float value) const { client_.send(port_, address, {value}); }
 
  private:
-  int socket_;
-  int port_;
+  OscClient client_;
+  int port_ = OscClient::free_port();
 };
 
 }  // namespace tarrean

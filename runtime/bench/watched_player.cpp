@@ -18,13 +18,15 @@ std::vector<std::string> line_to_run(const std::vector<std::string>& changes, co
 
 }  // namespace
 
+int await_dashboard_port(ChildProcess& player) {
+  constexpr std::string_view address = "http://127.0.0.1:";
+  if (!player.await(address)) throw std::runtime_error("the player did not start: " + player.output());
+  return std::stoi(player.output().substr(player.output().find(address) + address.size()));
+}
+
 WatchedPlayer::WatchedPlayer(const std::vector<std::string>& changes, const std::string& program,
                              const std::string& file)
-    : process_(line_to_run(changes, program, file)) {
-  constexpr std::string_view address = "http://127.0.0.1:";
-  if (!process_.await(address)) throw std::runtime_error("the player did not start: " + process_.output());
-  web_port_ = std::stoi(process_.output().substr(process_.output().find(address) + address.size()));
-}
+    : process_(line_to_run(changes, program, file)) {}
 
 std::string WatchedPlayer::fetch(std::string_view target) const {
   return LoopbackBrowser(web_port_, LoopbackBrowser::get(target)).body();

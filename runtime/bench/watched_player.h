@@ -4,6 +4,9 @@
 
 namespace tarrean {
 
+/// Waits until a `tarrean run` says where its dashboard is. Throws if it never does.
+int await_dashboard_port(ChildProcess& player);
+
 /// `tarrean run` in a process of its own, seen from outside as an operator sees it.
 class WatchedPlayer {
  public:
@@ -20,7 +23,7 @@ class WatchedPlayer {
 
  private:
   ChildProcess process_;
-  int web_port_ = 0;
+  int web_port_ = await_dashboard_port(process_);
 };
 
 }  // namespace tarrean

@@ -90,4 +90,10 @@ void LiveOutputs::close() {
   if (take_ && take_->in_trouble()) throw std::runtime_error(take_->state());
 }
 
+void add_troubles(std::vector<std::string>& lines, const std::vector<LiveOutputs::State>& states) {
+  for (const LiveOutputs::State& state : states) {
+    if (state.trouble) lines.push_back(state.name + ": " + state.words);
+  }
+}
+
 }  // namespace tarrean

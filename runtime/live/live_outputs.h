@@ -61,4 +61,7 @@ class LiveOutputs final : public Output {
   std::shared_ptr<Recorder> take_;
 };
 
+/// Adds "name: words" for each state that is in trouble.
+void add_troubles(std::vector<std::string>& lines, const std::vector<LiveOutputs::State>& states);
+
 }  // namespace tarrean

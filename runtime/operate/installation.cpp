@@ -98,9 +98,7 @@ Condition Installation::condition_of(const Report& report) const {
       condition.troubles.push_back(input.name + ": nothing more is coming");
     }
   }
-  for (const LiveOutputs::State& state : report.states) {
-    if (state.trouble) condition.troubles.push_back(fmt::format("{}: {}", state.name, state.words));
-  }
+  add_troubles(condition.troubles, report.states);
   return condition;
 }
 

@@ -49,9 +49,7 @@ std::vector<std::string> problems_of(const Snapshot& snapshot, const Config& con
           fmt::format("{}: the signal is unclear; {}", input.name, cure_for_noise(input.kind)));
     }
   }
-  for (const LiveOutputs::State& state : snapshot.outputs) {
-    if (state.trouble) problems.push_back(fmt::format("{}: {}", state.name, state.words));
-  }
+  add_troubles(problems, snapshot.outputs);
   return problems;
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/bench/loopback_browser.h"
+#include "runtime/bench/watched_player.h"
 #include "runtime/outputs/recorder.h"
 #include "tests/limits/capped.h"
 
@@ -8,9 +9,7 @@ namespace {
 TEST_CASE("the size and time of a request") {
   const ScratchFolder folder;
   ChildProcess daemon(program({"run", folder.write("show.toml", "web.listen = 0")}));
-  const std::string address = "http://127.0.0.1:";
-  REQUIRE_MESSAGE(daemon.await(address), daemon.output());
-  const int port = std::stoi(daemon.output().substr(daemon.output().find(address) + address.size()));
+  const int port = await_dashboard_port(daemon);
   const auto served = [&](std::size_t padding, std::string_view more = "") {
     const std::string headers =
         fmt::format("Host: localhost\r\n{}Padding: {}\r\n", more, repeated("a", padding));

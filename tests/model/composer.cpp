@@ -6,6 +6,7 @@
 #include "model/compose/expression.h"
 #include "model/quality/controls.h"
 #include "model/words/chord.h"
+#include "tests/model/steps.h"
 
 using namespace tarrean;
 
@@ -61,12 +62,7 @@ TEST_CASE("whatever the controls do, notes lie in their step, in order and in ra
     if (random.chance(0.004)) steering.key = Key{random.below(12)};
     if (random.chance(0.01)) steering.playing = random.chance(0.7);
     const ComposedStep& step = composer.next_step(steering);
-    REQUIRE(step.start == grid_step * i);
-    REQUIRE(std::ranges::is_sorted(step.notes, {}, &ComposedNote::onset));
-    for (const ComposedNote& note : step.notes) {
-      REQUIRE((note.onset >= step.start && note.onset < step.start + grid_step && note.duration > Ticks{}));
-      REQUIRE((note.pitch >= 21 && note.pitch <= 108 && note.velocity > 0 && note.velocity < 128));
-    }
+    require_well_formed(step, i);
     notes += step.notes.size();
   }
   CHECK(notes > 3000);

@@ -14,6 +14,7 @@
 #include "model/score/read_scores.h"
 #include "model/weights/melody_layout.h"
 #include "model/words/chord.h"
+#include "tests/model/steps.h"
 
 using namespace tarrean;
 
@@ -121,12 +122,7 @@ TEST_CASE("whatever is asked of a melody style, trained or not, its notes lie in
     if (random.chance(0.02)) steering.held_keys.reset();
     if (random.chance(0.002)) composer.start_again(Ticks{random.below(100'000)});
     const ComposedStep& step = composer.next_step(steering);
-    REQUIRE(step.start == grid_step * i);
-    REQUIRE(std::ranges::is_sorted(step.notes, {}, &ComposedNote::onset));
-    for (const ComposedNote& note : step.notes) {
-      REQUIRE((note.onset >= step.start && note.onset < step.start + grid_step && note.duration > Ticks{}));
-      REQUIRE((note.pitch >= 21 && note.pitch <= 108 && note.velocity > 0 && note.velocity < 128));
-    }
+    require_well_formed(step, i);
     notes += step.notes.size();
     if (const auto accent = line.answer(step.accent, step.start); accent && random.chance(0.03))
       composer.hear(*accent);

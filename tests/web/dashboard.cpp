@@ -2,6 +2,7 @@
 
 #include "base/user_error.h"
 #include "runtime/bench/loopback_browser.h"
+#include "runtime/bench/watched_player.h"
 #include "runtime/performance/simulation.h"
 #include "runtime/web/access.h"
 #include "runtime/web/recent_music.h"
@@ -18,9 +19,7 @@ using Browser = LoopbackBrowser;
 struct Show {
   explicit Show(const std::string& more = "")
       : daemon(program({"run", folder.write("show.toml", "web.listen = 0\n" + more), "--seed", "1"})) {
-    const std::string address = "http://127.0.0.1:";
-    REQUIRE_MESSAGE(daemon.await(address), daemon.output());
-    port = std::stoi(daemon.output().substr(daemon.output().find(address) + address.size()));
+    port = await_dashboard_port(daemon);
   }
 
   int status_of(const std::string& request) const {
