@@ -57,7 +57,7 @@ bool Group::is_at_rest(const Member& member) { return member.levels[int(Signal::
 bool Group::hear(std::uint64_t id, Instant now, std::span<const Reading> readings) {
   auto found = members_.find(id);
   if (found == members_.end()) {
-    if (latest_among(readings, Signal::quality).value_or(0) < InputWatch::least_quality) {
+    if (!shows_trust(readings)) {
       note_outsider(id, {now, true, now + 2 * doubt_shows_after});
       return false;
     }

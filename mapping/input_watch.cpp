@@ -21,6 +21,10 @@ std::optional<double> latest_among(std::span<const Reading> readings, Signal sig
   return value;
 }
 
+bool shows_trust(std::span<const Reading> readings) {
+  return latest_among(readings, Signal::quality) >= InputWatch::least_quality;
+}
+
 void InputWatch::hear(Instant now, std::span<const Reading> readings) {
   if (const auto value = latest_among(readings, Signal::value)) {
     if (silent(now)) value_ = {};

@@ -12,6 +12,9 @@ namespace tarrean {
 /// The last reading of that signal. For `quality`, it is empty when the detector has not changed its mind.
 std::optional<double> latest_among(std::span<const Reading> readings, Signal signal);
 
+/// Whether these readings say themselves that their sender is to be believed, as a newcomer's must.
+bool shows_trust(std::span<const Reading> readings);
+
 /// Decides whether an input is to be believed, and when it is lost.
 class InputWatch {
  public:

@@ -1,19 +1,14 @@
 #include "runtime/core/conductor.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "model/compose/style.h"
 #include "runtime/core/follow_sound.h"
-#include "runtime/core/input_levels.h"
 
 namespace tarrean {
 namespace {
-
-constexpr Duration combining_period = std::chrono::milliseconds(100);
 
 std::vector<WatchSettings> watches_of(const PerformanceSettings& settings) {
   std::vector<WatchSettings> watches;
@@ -21,25 +16,12 @@ std::vector<WatchSettings> watches_of(const PerformanceSettings& settings) {
   return watches;
 }
 
-bool wants_predictions(const PerformanceSettings& settings, std::size_t input) {
-  const auto wants = [&](const auto& user) { return user.input == input && is_predicted(user.signal); };
-  const auto reads = [&](const InputSettings& other) {
-    return other.expression && (other.expression->reads(input, Signal::pulse) ||
-                                other.expression->reads(input, Signal::next_onset));
-  };
-  return std::ranges::any_of(settings.maps, wants) || std::ranges::any_of(settings.voices, wants) ||
-         std::ranges::any_of(settings.inputs, reads) ||
-         std::ranges::any_of(settings.scenes, [&](const SceneSettings& scene) {
-           return std::ranges::any_of(scene.maps, wants);
-         });
-}
-
 }  // namespace
 
 Conductor::Conductor(const PerformanceSettings& settings)
-    : derived_(signal_order(settings.inputs)),
-      mapper_(settings.maps, watches_of(settings), settings.music.rests, settings.scenes),
+    : mapper_(settings.maps, watches_of(settings), settings.music.rests, settings.scenes),
       parts_(settings.voices),
+      intake_(settings, mapper_, parts_, *this),
       workouts_(settings.workouts),
       styles_(settings.styles),
       hours_(settings.hours),
@@ -48,8 +30,6 @@ Conductor::Conductor(const PerformanceSettings& settings)
       style_sets_tempo_(
           std::ranges::count(settings.music.rests, Target{Control::tempo}, &ControlSetting::target) == 0),
       levels_{.tempo_slew = settings.music.tempo_slew} {
-  for (const InputSettings& input : settings.inputs)
-    inputs_.emplace_back(input, wants_predictions(settings, inputs_.size()));
   steering_.theme = theme_;
   steering_.accompany = settings.music.accompany;
   for (const WorkoutSettings& workout : workouts_) {
@@ -59,24 +39,10 @@ Conductor::Conductor(const PerformanceSettings& settings)
 }
 
 void Conductor::take_over(Conductor&& fresh, Instant now) {
-  std::vector<std::optional<std::size_t>> was;
-  for (ConductedInput& input : fresh.inputs_) {
-    const auto same = std::ranges::find_if(inputs_, [&](const ConductedInput& old) {
-      return old.name == input.name && old.written == input.written && old.predicts == input.predicts;
-    });
-    was.push_back(same == inputs_.end() ? std::nullopt : std::optional<std::size_t>(same - inputs_.begin()));
-    input.start_feed_at(now);
-    if (!was.back()) continue;
-    std::swap(input, *same);
-    if (input.derived) input.derived->renumber(same->derived->expression());
-  }
+  const auto was = intake_.take_over(std::move(fresh.intake_), now);
   fresh.mapper_.take_over(mapper_, was);
-  inputs_ = std::move(fresh.inputs_);
-  derived_ = std::move(fresh.derived_);
   mapper_ = std::move(fresh.mapper_);
-  for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    if (!inputs_[index].group) mapper_.remind(index, now, inputs_[index].believed);
-  }
+  intake_.remind_maps(now);
   fresh.parts_.take_over(parts_, was);
   parts_ = std::move(fresh.parts_);
   for (const ControlState& state : mapper_.controls()) {
@@ -110,117 +76,9 @@ void Conductor::take_over(Conductor&& fresh, Instant now) {
   levels_.tempo_slew = fresh.levels_.tempo_slew;
 }
 
-void Conductor::note(std::size_t input, const Reading& reading) {
-  ConductedInput& heard = inputs_[input];
-  heard.latest[int(reading.signal)] = reading;
-  if (mapper_.watch(input).trusted()) {
-    const bool is_new = std::exchange(heard.believed[int(reading.signal)], reading.value) != reading.value;
-    if (is_new || is_event(reading.signal)) heard.changed_at = std::max(heard.changed_at, reading.known_at);
-  }
-  if (on_reading) on_reading(input, reading);
-}
-
-void Conductor::offer(std::size_t input, const Sample& sample, Instant now) {
-  std::optional<Group>& group = inputs_[input].group;
-  if (group) {
-    const bool leads = group->hear(sample.member, now, readings_);
-    if (group->trusts(sample.member)) pass_on_events(input, sample.member, now);
-    if (!leads) return;
-  }
-  if (on_sample) on_sample(input, sample);
-  if (group) std::erase_if(readings_, [](const Reading& reading) { return !is_event(reading.signal); });
-  if (!group || !readings_.empty()) offer_readings(input, now);
-}
-
-void Conductor::offer_readings(std::size_t input, Instant now) {
-  for (const Strike& strike : mapper_.hear(input, now, readings_)) accent(strike);
-  for (const Reading& reading : readings_) note(input, reading);
-  if (!inputs_[input].group && mapper_.watch(input).trusted()) pass_on_events(input, 0, now);
-}
-
-/// To those who hear every member of a group, and not only its leader.
-void Conductor::pass_on_events(std::size_t input, std::uint64_t member, Instant now) {
-  parts_.hear(input, member, now, readings_);
-  for (const Reading& reading : readings_) {
-    if (!is_event(reading.signal)) continue;
-    for (const std::size_t index : derived_) inputs_[index].derived->hear(input, member, reading);
-  }
-}
-
-void Conductor::derive_signals(Instant now) {
-  const InputLevels levels(inputs_, mapper_, now);
-  for (const std::size_t index : derived_) {
-    ConductedInput& input = inputs_[index];
-    const std::optional<double> value = input.derived->evaluate(now, levels);
-    // A mean changes all the time, and a gate hardly ever.
-    const std::optional<Reading>& told = input.latest[int(Signal::value)];
-    const bool was_there = !mapper_.watch(index).lost(now);
-    if (value && was_there && now - told->known_at < (told->value == *value ? combining_period : period / 2))
-      continue;
-    mapper_.hear_derived(index, now, value);
-    if (!value) continue;
-    if (on_sample) on_sample(index, {now, {*value}});
-    note(index, {Signal::value, now, now, *value});
-    for (const Expression::Step& step : input.derived->expression().steps) {
-      for (const SignalSource& source : step.sources) {
-        const ConductedInput& read = inputs_[source.input];
-        input.changed_at = std::max({input.changed_at, read.changed_at,
-                                     read.device ? read.device->last_change.value_or(Instant()) : Instant()});
-      }
-    }
-  }
-}
-
-void Conductor::hear(std::size_t input, const Sample& sample, Instant now) {
-  if (inputs_[input].replays()) return;
-  inputs_[input].detect(sample, readings_);
-  if (inputs_[input].simulated) {
-    if (latest_among(readings_, Signal::quality).value_or(0) < InputWatch::least_quality) return;
-    dismiss_simulated_person();
-  }
-  offer(input, sample, now);
-}
-
-void Conductor::combine_group(std::size_t input, Instant now) {
-  Group& group = *inputs_[input].group;
-  inputs_[input].forget_absent(now);
-  group.update(now);
-  mapper_.hear_group(input, now, group);
-  // What is shown, and what a workout watches, is a rate and never a count.
-  const Combine usual = group.settings().combine;
-  for (const Signal signal : signals_of(inputs_[input].kind)) {
-    if (is_event(signal)) continue;
-    const auto value = group.combined(signal, usual == Combine::count ? Combine::median : usual);
-    if (value) note(input, {signal, now, now, *value});
-  }
-}
-
-void Conductor::dismiss_simulated_person() {
-  for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    ConductedInput& input = inputs_[index];
-    if (!std::exchange(input.simulated, false)) continue;
-    input.end_feed();
-    input.latest = {};
-    if (input.group) input.group->dismiss_all();
-    mapper_.watch(index).forget();
-  }
-}
-
 void Conductor::update(Instant now, const Playhead& playhead) {
   if (presence_settings_) watch_room(now);
-  const bool combining = now >= next_combining_;
-  if (combining) next_combining_ = now + combining_period;
-  for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    while (const auto sample = inputs_[index].detect_next(now, readings_)) offer(index, *sample, now);
-    if (inputs_[index].predict(now, readings_)) {
-      offer_readings(index, now);
-      if (const auto& group = inputs_[index].group; group && group->leader())
-        pass_on_events(index, *group->leader(), now);
-    }
-    if (combining && inputs_[index].group) combine_group(index, now);
-    if (mapper_.watch(index).lost(now)) inputs_[index].believed = {};
-  }
-  derive_signals(now);
+  intake_.update(now);
   follow_workout(now);
   mapper_.update(now, playhead.timeline.quarters_at(now), coach_.lead());
   if (mapper_.control(Control::scene).name() != mapper_.scene()) change_scene(now, playhead);
@@ -253,9 +111,7 @@ void Conductor::watch_room(Instant now) {
   if (!begun_) stage_room();
   if (now < next_watch_) return;
   next_watch_ = (now / watch_period + 1) * watch_period;
-  std::vector<InputReport> reports;
-  for (std::size_t input = 0; input < inputs_.size(); ++input) reports.push_back(input_status(input, now));
-  if (presence_.watch(*presence_settings_, reports, now)) stage_room();
+  if (presence_.watch(*presence_settings_, intake_.reports(now), now)) stage_room();
 }
 
 /// An empty room also lets go of `playing`, if that was switched on by hand: it would never rest again.
@@ -292,27 +148,16 @@ void Conductor::set_levels(Instant now) {
   quantise(volume, volume_);
   levels_.controllers[MidiMessage::volume] =
       std::min(volume_, std::int8_t(std::lround(127 * limits_.most_volume)));
-  parts_.update(now, mapper_.controls(), InputLevels(inputs_, mapper_, now), limits_.most_volume, levels_);
+  parts_.update(now, mapper_.controls(), intake_, limits_.most_volume, levels_);
   follow_sound(mapper_.controls(), parts_.voices(), levels_.sound ? *levels_.sound : levels_.sound.emplace());
-  std::erase_if(strikes_, [&](const Strike& strike) {
-    const bool due = strike.time <= now + period / 2;
-    if (due) levels_.accent = Accent{now, strike.strength, strike.on_grid};
-    return due;
-  });
-}
-
-std::optional<double> Conductor::first_live(Signal signal, Instant now) const {
-  for (std::size_t input = 0; input < inputs_.size(); ++input) {
-    const std::optional<Reading>& reading = inputs_[input].latest[int(signal)];
-    if (reading && !mapper_.watch(input).lost(now)) return reading->value;
-  }
-  return std::nullopt;
+  if (const auto strike = intake_.take_strike(now + period / 2))
+    levels_.accent = Accent{now, strike->strength, strike->on_grid};
 }
 
 void Conductor::follow_workout(Instant now) {
   const Phase* begun =
-      coach_.update(now, {first_live(Signal::cadence, now), first_live(Signal::heart_rate, now),
-                          first_live(Signal::power, now)});
+      coach_.update(now, {intake_.first_live(Signal::cadence), intake_.first_live(Signal::heart_rate),
+                          intake_.first_live(Signal::power)});
   if (begun && begun->scene) mapper_.set_workout_scene(begun->scene);
   if (!coach_.running()) mapper_.set_workout_scene(std::nullopt);
 }
@@ -383,57 +228,6 @@ void Conductor::override_control(const ControlSetting& setting) {
 void Conductor::release_all() {
   for (const ControlState& state : mapper_.controls()) mapper_.release(state.target);
   mapper_.release({Control::beat});
-}
-
-std::optional<Instant> Conductor::end_of_files() const {
-  std::optional<Instant> end;
-  for (const ConductedInput& input : inputs_) end = std::max(end, input.end_of_feed());
-  return end;
-}
-
-Status::Input Conductor::input_status(std::size_t index, Instant now) const {
-  using enum InputReport::Health;
-  const ConductedInput& input = inputs_[index];
-  const InputWatch& watch = mapper_.watch(index);
-  Status::Input status{.name = input.name, .kind = input.kind, .simulated = input.simulated};
-  status.device = input.device;
-  if (input.derived) status.sources_changed_at = input.changed_at;
-  if (input.group) status.members = input.group->size();
-  if (input.group) status.people = input.group->report(main_level_of(input.kind), now);
-  status.quality = watch.silent(now) ? 0 : watch.quality();
-  if (watch.last_good()) status.age = now - *watch.last_good();
-  if (watch.silent(now)) {
-    status.health = watch.last_good() ? lost : waiting;
-  } else {
-    status.health = watch.trusted() ? good : doubted;
-  }
-  for (const auto& reading : input.latest) {
-    if (reading) status.latest.push_back(*reading);
-  }
-  return status;
-}
-
-Status Conductor::status(Instant now, const Playhead& playhead) const {
-  Status status{.now = now, .locked = mapper_.locked(), .playhead = playhead};
-  status.scene = mapper_.scene();
-  status.workout = coach_.place();
-  status.period = period_;
-  status.silenced = limits_.silent;
-  if (presence_settings_) status.occupied = presence_.occupied();
-  status.frozen = presence_.frozen();
-  status.controls.assign(mapper_.controls().begin(), mapper_.controls().end());
-  for (std::size_t input = 0; input < inputs_.size(); ++input)
-    status.inputs.push_back(input_status(input, now));
-  for (const SignalMap& map : mapper_.maps()) {
-    if (!mapper_.in_force(map)) continue;
-    const MapSettings& settings = map.settings();
-    status.maps.push_back({source_name(settings, inputs_[settings.input].name), target_name(settings.target),
-                           map.heard(), map.in(),
-                           settings.names.empty() ? ControlValue(map.value()) : map.name(), map.weight(),
-                           std::size_t(&map - mapper_.maps().data())});
-  }
-  if (on_status) on_status(status);
-  return status;
 }
 
 }  // namespace tarrean

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "mapping/hours_limiter.h"
-#include "runtime/core/conducted_input.h"
-#include "runtime/core/conducted_parts.h"
+#include "runtime/core/intake.h"
 #include "runtime/core/names.h"
 #include "runtime/core/status.h"
 
@@ -14,20 +13,21 @@ namespace tarrean {
 /// The listening half of a performance: samples go through detectors and maps, and come out as Steering for
 /// the composer and Levels for the sequencer. Scenes, workouts, presence and hours are wired here, once for
 /// every host. It is handed the time, and belongs to one thread.
-class Conductor {
+class Conductor : public InputObservers {
  public:
   /// How often `update` is called, under either clock.
   static constexpr Duration period = std::chrono::milliseconds(10);
 
   /// Fetches the inputs' recordings. Throws UserError.
   explicit Conductor(const PerformanceSettings& settings);
+  Conductor(Conductor&&) = delete;  // its parts refer to each other
 
   /// Becomes `fresh`, but keeps the overrides, the scene, the workout's place, and what it knows of each
   /// input and map that has not changed. New files and simulated people start at `now`.
   void take_over(Conductor&& fresh, Instant now);
 
   /// A sample from a real sensor. The first that is believed sends the simulated person away.
-  void hear(std::size_t input, const Sample& sample, Instant now);
+  void hear(std::size_t input, const Sample& sample, Instant now) { intake_.hear(input, sample, now); }
 
   /// Takes what files and the simulated person have for `now`, and brings the controls up to date.
   void update(Instant now, const Playhead& playhead);
@@ -54,7 +54,7 @@ class Conductor {
   Coach& coach() { return coach_; }
 
   /// What the event controls and the mutes take from outside the maps.
-  void accent(const Strike& strike) { strikes_.push_back(strike); }
+  void accent(const Strike& strike) { intake_.add_strike(strike); }
   void tap(Instant now) { mapper_.tap(now); }
   void mute(Part part, bool muted) { parts_.mute(part, muted); }
   void mute_voices(bool muted) { parts_.mute_voices(muted); }
@@ -75,43 +75,29 @@ class Conductor {
   PlayLimits house_limits() const;
 
   /// What is known of an input's device, for the status and for presence.
-  void show_device(std::size_t input, InputStatus device) { inputs_[input].device = std::move(device); }
+  void show_device(std::size_t input, InputStatus device) { intake_.show_device(input, std::move(device)); }
 
   /// When the last file ends. Empty without a file that does.
-  std::optional<Instant> end_of_files() const;
+  std::optional<Instant> end_of_files() const { return intake_.end_of_files(); }
 
   Status status(Instant now, const Playhead& playhead) const;
 
-  /// If set, these see every reading that the maps are offered, and the samples behind them. Of a group,
-  /// they see the combined signals and the leader's samples and events.
-  std::function<void(std::size_t input, const Sample& sample)> on_sample;
-  std::function<void(std::size_t input, const Reading& reading)> on_reading;
   /// If set, it adds to each status what the conductor does not know.
   std::function<void(Status& status)> on_status;
 
  private:
   static constexpr Duration watch_period = std::chrono::milliseconds(100);  // of the room
 
-  void offer(std::size_t input, const Sample& sample, Instant now);
-  void offer_readings(std::size_t input, Instant now);
-  void pass_on_events(std::size_t input, std::uint64_t member, Instant now);
-  void derive_signals(Instant now);
-  void note(std::size_t input, const Reading& reading);
-  void combine_group(std::size_t input, Instant now);
-  void dismiss_simulated_person();
-  std::optional<double> first_live(Signal signal, Instant now) const;
   void follow_workout(Instant now);
   void watch_room(Instant now);
   void stage_room();
   void change_scene(Instant now, const Playhead& playhead);
   void resolve_names();
   void set_levels(Instant now);
-  Status::Input input_status(std::size_t input, Instant now) const;
 
-  std::vector<ConductedInput> inputs_;
-  std::vector<std::size_t> derived_;  // those of `inputs_` that have an expression, in the order of their use
   Mapper mapper_;
   ConductedParts parts_;
+  Intake intake_;
   std::vector<WorkoutSettings> workouts_;
   Coach coach_;
   Styles styles_;
@@ -128,9 +114,6 @@ class Conductor {
   std::int8_t volume_ = Levels::unset;  // before the limits
   bool style_sets_tempo_;
   bool begun_ = false;
-  Instant next_combining_{};
-  std::vector<Reading> readings_;
-  std::vector<Strike> strikes_;              // not yet due
   std::string style_, key_, metre_, scale_;  // the names that `steering_` was made from
   Steering steering_;
   Levels levels_;
