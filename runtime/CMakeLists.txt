@@ -27,11 +27,13 @@ if(TARREAN_LINK)
     PROPERTIES COMPILE_DEFINITIONS "TARREAN_LINK;LINK_PLATFORM_LINUX=1")
 endif()
 
+find_package(OpenSSL 3 REQUIRED)
 tarrean_library(web web)
-set_source_files_properties(web/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it is slow to build, and seldom changes
-file(GLOB page CONFIGURE_DEPENDS web/page/*.html web/page/*.css web/page/*.js web/page/*.svg)
-tarrean_embed(web page_files ${page})
-target_link_libraries(web PUBLIC outputs PRIVATE Boost::json)
+foreach(folder page join_page phone)
+  file(GLOB files CONFIGURE_DEPENDS web/${folder}/*.html web/${folder}/*.css web/${folder}/*.js web/${folder}/*.svg)
+  tarrean_embed(web ${folder}_files ${files})
+endforeach()
+target_link_libraries(web PUBLIC outputs PRIVATE OpenSSL::SSL Boost::json)
 
 pkg_check_modules(daemon_libraries REQUIRED IMPORTED_TARGET sndfile)
 tarrean_library(daemon daemon)

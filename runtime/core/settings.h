@@ -34,7 +34,7 @@ struct MusicSettings {
 /// What the core knows of an [input.NAME] table. Its device or file is the host's. A [signal.NAME] is an
 /// input too, of the kind `value`, and follows the others.
 struct InputSettings {
-  enum class Source : std::uint8_t { host, file, osc, serial, bluetooth, midi, mqtt, expression };
+  enum class Source : std::uint8_t { host, file, osc, serial, bluetooth, midi, mqtt, phones, expression };
 
   std::string name;
   std::string origin;   // "show.toml:12"

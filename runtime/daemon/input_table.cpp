@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "runtime/core/tables/tables.h"
 #include "runtime/daemon/input_file.h"
+#include "runtime/web/join/phone_sensor.h"
 #include "sensors/live/source_plan.h"
 #include "sensors/live/source_table.h"
 
@@ -35,9 +36,9 @@ Kind read_midi_kind(const Entry& table, const Entry& midi) {
 
 InputSettings read_device_input(const Entry& table, InputSource& from) {
   if (!table.is_table()) throw table.error("an input needs a name: begin it with [input.NAME]");
-  table.allow_only({"kind",     "osc",     "address", "serial", "baud",    "bluetooth", "profile",
-                    "channel",  "columns", "rate",    "file",   "loop",    "hold",      "record",
-                    "simulate", "midi",    "mqtt",    "group",  "combine", "leader",    "start"});
+  table.allow_only({"kind",    "osc",   "address", "serial", "baud",  "bluetooth", "profile",  "channel",
+                    "columns", "rate",  "file",    "loop",   "hold",  "record",    "simulate", "midi",
+                    "mqtt",    "group", "combine", "leader", "start", "join"});
   InputSettings input;
   if (const auto hold = table.find("hold")) input.watch.hold = read_hold(*hold);
   if (const auto simulate = table.find("simulate")) input.simulate = simulate->flag();
@@ -84,8 +85,19 @@ InputSettings read_device_input(const Entry& table, InputSource& from) {
   return input;
 }
 
+/// Whether a file, which only the command line may name, stands in for the input's own `source`.
+bool read_stand_in(const Entry& table, std::string_view source, InputSettings& input, InputSource& from) {
+  const auto file = table.find("file"), loop = table.find("loop");
+  if (!file && loop) throw loop->error("only a file can loop");
+  if (!file) return false;
+  if (!file->from_command_line()) throw file->error("an input has one source: remove this or \"{}\"", source);
+  from.file = file->path();
+  input.loop = loop && loop->flag();
+  return true;
+}
+
 InputSettings read_mqtt_input(const Entry& table, InputSource& from) {
-  table.allow_only({"kind", "mqtt", "field", "hold", "record", "simulate", "file", "loop", "start"});
+  table.allow_only({"kind", "mqtt", "field", "hold", "record", "simulate", "file", "loop", "start", "join"});
   InputSettings input;
   if (const auto kind = table.find("kind")) input.kind = Kind(kind->choice(kind_names));
   if (const auto hold = table.find("hold")) {
@@ -93,17 +105,27 @@ InputSettings read_mqtt_input(const Entry& table, InputSource& from) {
   } else if (input.kind == Kind::value) {
     input.watch.silence = longest_duration;  // a state is published only when it changes
   }
-  if (const auto file = table.find("file")) {
-    if (!file->from_command_line()) throw file->error("an input has one source: remove this or \"mqtt\"");
-    from.file = file->path();
-    input.loop = table.find("loop") && table.find("loop")->flag();
-    return input;
-  }
-  if (const auto loop = table.find("loop")) throw loop->error("only a file can loop");
+  if (read_stand_in(table, "mqtt", input, from)) return input;
   if (const auto simulate = table.find("simulate")) input.simulate = simulate->flag();
   if (const auto record = table.find("record")) from.record = record->path();
 
   from.mqtt = read_topic(table, input.kind);
+  return input;
+}
+
+InputSettings read_joined_input(const Entry& table, InputSource& from) {
+  refuse(table, {{"osc", "serial", "bluetooth", "midi", "mqtt", "profile"}},
+         "an input has one source: remove this or \"join\"");
+  refuse(table, {{"record"}}, "a recording holds one person, and this input is a group");
+  table.allow_only({"kind", "join", "hold", "simulate", "combine", "file", "loop", "start"});
+  const Entry kind = table.need("kind", "\"accel\"");
+  InputSettings input{.kind = Kind(kind.choice(kind_names)), .group = read_group(table)};
+  if (!phone_sensor_for(input.kind))
+    throw kind.error(
+        "a phone gives accel (motion), onset (taps), ppg (its camera), or rr or heart_rate (a strap)");
+  if (const auto hold = table.find("hold")) input.watch.hold = read_hold(*hold);
+  if (read_stand_in(table, "join", input, from)) return input;
+  if (const auto simulate = table.find("simulate")) input.simulate = simulate->flag();
   return input;
 }
 
@@ -122,9 +144,11 @@ Recording InputSource::open_file(Kind kind) const {
 }
 
 InputSettings read_input(const Entry& table, InputSource& from) {
-  InputSettings input =
-      table.is_table() && table.find("mqtt") ? read_mqtt_input(table, from) : read_device_input(table, from);
-  input.source = source_of(from);
+  const bool joined = table.is_table() && table.find("join") && table.find("join")->flag();
+  InputSettings input = joined                                   ? read_joined_input(table, from)
+                        : table.is_table() && table.find("mqtt") ? read_mqtt_input(table, from)
+                                                                 : read_device_input(table, from);
+  input.source = joined && from.file.empty() ? InputSettings::Source::phones : source_of(from);
   if (const auto start = table.find("start")) {
     if (from.file.empty()) throw start->error("only a file can start part-way");
     from.start = start->duration({0, to_seconds(longest_duration)});

@@ -11,6 +11,8 @@
 #include "runtime/outputs/midi/midi_output.h"
 #include "runtime/outputs/midi/midi_port.h"
 #include "runtime/outputs/takes/take_output.h"
+#include "runtime/web/join/room.h"
+#include "runtime/web/join_advice.h"
 
 namespace tarrean {
 namespace {
@@ -62,6 +64,7 @@ void Installation::open_takes(const std::filesystem::path& take) {
 void Installation::configure_control() {
   osc_control_->configure(config_, config_.control, config_.streams);
   if (dashboard_) dashboard_->show_streams(config_.streams ? config_.streams->each : nullptr);
+  if (dashboard_) dashboard_->open_to(performance_->room());
   if (!config_.mqtt) return;
   const auto listen = [this] {
     if (smart_home_) smart_home_->listen();
@@ -77,6 +80,7 @@ Installation::Report Installation::serve(bool with_token) {
   if (smart_home_) smart_home_->look();
   Report report{performance_->status(), outputs_.states()};
   outputs_.show_status(report.status);
+  performance_->room()->show(report.status.inputs);
   if (held_) held_->note(report.status);
   performer_->report(report.states);
   osc_control_->poll(report.states);
@@ -91,6 +95,7 @@ Installation::Report Installation::serve(bool with_token) {
     }
     dashboard_->serve(*performance_, states, unused, config_.web->edit ? &editor_ : nullptr);
     report.states.push_back({"dashboard", dashboard_->state(with_token)});
+    if (with_token) report.states.push_back({"join link", dashboard_->join_link()});
   }
   return report;
 }
@@ -105,6 +110,12 @@ void Installation::add_own_states(Report& report) const {
     const BrokerLink::State link = smart_home_->state();
     states.push_back({"broker", link.words, !link.connected});
     if (!smart_home_->refusal().empty()) states.push_back({"Home Assistant", smart_home_->refusal()});
+  }
+  if (dashboard_) {
+    for (const auto& [name, trouble] : {std::pair{"certificate", dashboard_->certificate_trouble()},
+                                        {"joining", obstacle_to_joining(*config_.web, config_.inputs)}}) {
+      if (!trouble.empty()) states.push_back({name, trouble, true});
+    }
   }
   if (!config_.hours.empty()) states.push_back({"hours", std::string(period_names[int(status.period)])});
   if (status.occupied) states.push_back({"room", *status.occupied ? "occupied" : "empty"});

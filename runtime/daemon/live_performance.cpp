@@ -1,11 +1,13 @@
 #include "runtime/daemon/live_performance.h"
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include "base/platform/local_time.h"
 #include "runtime/daemon/playback_threads.h"
 #include "runtime/daemon/sensor_archives.h"
+#include "runtime/web/join/room.h"
 
 namespace tarrean {
 
@@ -13,6 +15,7 @@ struct LivePerformance::Parts {
   SensorArchives archives;
   std::optional<PlaybackThreads> threads;
   LiveInputs inputs;
+  std::shared_ptr<Room> room;
   boost::asio::steady_timer timer;
 };
 
@@ -24,6 +27,8 @@ LivePerformance::LivePerformance(boost::asio::io_context& io, const Config& conf
           .inputs = LiveInputs(
               io, config.live_sources(), [&clock] { return clock.now(); },
               [this](std::size_t device, const Sample& sample) { hear(input_of_[device], sample); }),
+          .room = std::make_shared<Room>([&clock] { return clock.now(); },
+                                         [this, &io] { boost::asio::post(io, [this] { hear_phones(); }); }),
           .timer = boost::asio::steady_timer(io)}) {
   adopt(config, {});
   if (settings.prepare) settings.prepare(conductor_);
@@ -50,6 +55,7 @@ void LivePerformance::adopt(const Config& config, Instant now) {
   for (std::size_t input = 0; input < config.sources.size(); ++input) {
     if (config.sources[input].live) input_of_.push_back(input);
   }
+  parts_->room->configure(config.inputs);
   parts_->archives.configure(config, now);
 }
 
@@ -64,6 +70,7 @@ Status LivePerformance::status() const {
   Status status = Performance::status();
   for (std::size_t device = 0; device < input_of_.size(); ++device)
     status.inputs[input_of_[device]].device = parts_->inputs.status(device);
+  parts_->room->report(status.inputs);
   return status;
 }
 
@@ -71,6 +78,12 @@ void LivePerformance::hear(std::size_t input, const Sample& sample) {
   Performance::hear(input, sample);
   apply();
   parts_->archives.add(input, sample);
+}
+
+void LivePerformance::hear_phones() {
+  parts_->room->deliver(
+      [this](std::size_t input, const Sample& sample) { Performance::hear(input, sample); });
+  apply();
 }
 
 void LivePerformance::apply() {
@@ -91,6 +104,7 @@ void LivePerformance::await_update() {
 
 const LiveInputs& LivePerformance::inputs() const { return parts_->inputs; }
 const SensorArchives& LivePerformance::archives() const { return parts_->archives; }
+const std::shared_ptr<Room>& LivePerformance::room() const { return parts_->room; }
 bool LivePerformance::has_priority() const { return parts_->threads->has_priority(); }
 
 }  // namespace tarrean

@@ -9,6 +9,7 @@
 
 namespace tarrean {
 
+class Room;
 class SensorArchives;
 
 /// The core's host on the real clock. It listens on the thread that runs `io`, to which all its methods
@@ -39,6 +40,8 @@ class LivePerformance final : public Performance {
 
   const LiveInputs& inputs() const;
   const SensorArchives& archives() const;
+  /// A web server may keep it for longer than this object lives.
+  const std::shared_ptr<Room>& room() const;
   bool has_priority() const;
 
  private:
@@ -46,6 +49,7 @@ class LivePerformance final : public Performance {
 
   void adopt(const Config& config, Instant now);
   void look_at_date(Instant now);
+  void hear_phones();
   void await_update();
 
   const Clock& clock_;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runtime/web/http.h"
+#include "runtime/web/server/http.h"
 #include "runtime/web/web_settings.h"
 
 namespace tarrean {
@@ -18,11 +18,14 @@ class Access {
   /// For all else.
   std::optional<Response> refuse_data(const Request& request) const;
 
+  /// Whether it came in plain HTTP, for a name other than this machine's loopback, though TLS is on.
+  bool wants_encrypted(const Request& request) const;
+
   /// What to type into a browser. The token is in it only if `with_token`; otherwise it says where that is.
-  std::string address(int port, bool with_token) const;
+  std::string address(int port, bool with_token, std::span<const std::string> certified_names = {}) const;
 
  private:
-  bool knows_host(const std::string& header) const;
+  bool knows_host(const Request& request) const;
 
   WebSettings settings_;
   std::string token_;  // empty: none is needed

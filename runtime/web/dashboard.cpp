@@ -13,12 +13,14 @@
 #include "runtime/outputs/sound/sound_output.h"
 #include "runtime/outputs/sound/sound_stream.h"
 #include "runtime/web/access.h"
+#include "runtime/web/addresses.h"
 #include "runtime/web/downloads.h"
+#include "runtime/web/join/join_routes.h"
 #include "runtime/web/messages.h"
 #include "runtime/web/metrics.h"
 #include "runtime/web/recent_music.h"
 #include "runtime/web/requests.h"
-#include "runtime/web/server.h"
+#include "runtime/web/server/server.h"
 
 namespace tarrean {
 
@@ -32,20 +34,6 @@ constexpr Duration greeting_length = 30s;  // of music, to fill a new page's pia
 constexpr std::size_t most_unused = 12;
 constexpr int most_frames_waiting = 25;
 constexpr Duration people_period = 500ms;
-
-std::optional<Response> page_file(std::string_view path) {
-  constexpr std::pair<std::string_view, const char*> types[] = {{".html", "text/html; charset=utf-8"},
-                                                                {".css", "text/css; charset=utf-8"},
-                                                                {".js", "text/javascript; charset=utf-8"},
-                                                                {".svg", "image/svg+xml"}};
-  for (const EmbeddedFile& file : page_files()) {
-    if (path != fmt::format("/{}", file.name == "index.html" ? "" : file.name)) continue;
-    for (const auto& [ending, type] : types) {
-      if (file.name.ends_with(ending)) return Response{200, std::string(file.bytes), type};
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -81,13 +69,13 @@ class Dashboard::Parts final : public Site {
   Parts(const WebSettings& web, const PerformanceSettings& settings,
         const std::vector<OutputSettings>& outputs, const Clock& clock)
       : output(inbox, Priority::ordinary, 1s, &clock),
-        port_(web.listen.port),
+        web_(web),
         access_(web),
         inputs_(settings.inputs),
         served_(settings),
         sound_(sound_of(outputs)),
         heard_(heard_channels(outputs)) {
-    server.emplace(web.listen, *this);
+    server.emplace(web.listen, web.certificate, *this);
     open_stream();
   }
 
@@ -121,13 +109,15 @@ class Dashboard::Parts final : public Site {
       tell(answer);
     if (frames_waiting_ >= most_frames_waiting) return;
     Snapshot snapshot{performance.status(), outputs};
-    // This list is slow to make, so it is renewed once a second.
+    // These are slow to make, so they are renewed once a second.
     if (snapshot.status.now >= next_unused_) {
       next_unused_ = snapshot.status.now + 1s;
+      renew_public_url();
       unused_ = unused();
       unused_.resize(std::min(unused_.size(), most_unused));
     }
     snapshot.unused = unused_;
+    snapshot.join_link = join_link();
     if (editor) snapshot.draft = editor->draft();
     snapshot.local_time = local_time();
     const std::uint32_t panics = conductor.levels().panics;
@@ -162,9 +152,36 @@ class Dashboard::Parts final : public Site {
   }
 
   std::string state(bool with_token) const {
-    const auto [port, problem] = server->state();
-    if (port != 0) return access_.address(port, with_token);
-    return fmt::format("waiting for port {}: {}; web.listen can name another", port_, problem);
+    const WebServer::State state = server->state();
+    if (state.port != 0) return access_.address(state.port, with_token, state.certified_names);
+    return fmt::format("waiting for port {}: {}; web.listen can name another", web_.listen.port,
+                       state.problem);
+  }
+
+  void add_route(const Route& route) {
+    const std::scoped_lock lock(mutex_);
+    routes_[route.path] = route;
+  }
+
+  void remove_route(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    routes_.erase(path);
+  }
+
+  void open_to(const std::shared_ptr<Room>& room) {
+    for (const Route& route : join_routes(room)) add_route(route);
+    const std::scoped_lock lock(mutex_);
+    room_ = room;
+  }
+
+  std::string public_url() const {
+    const std::scoped_lock lock(mutex_);
+    return public_url_;
+  }
+
+  std::string join_link() const {
+    const std::scoped_lock lock(mutex_);
+    return room_ && !public_url_.empty() ? link_to(*room_, public_url_) : "";
   }
 
   const std::shared_ptr<Inbox> inbox = std::make_shared<Inbox>();
@@ -172,6 +189,31 @@ class Dashboard::Parts final : public Site {
   std::optional<WebServer> server;
 
  private:
+  void renew_public_url() {
+    const WebServer::State state = server->state();
+    std::string url = state.port == 0 ? "" : public_url_of(web_, state.port, state.certified_names);
+    const std::scoped_lock lock(mutex_);
+    public_url_ = std::move(url);
+  }
+
+  /// Of several that fit, the longest.
+  std::optional<Route> route_for(const std::string& path) const {
+    const std::scoped_lock lock(mutex_);
+    std::optional<Route> found;
+    for (const auto& [start, route] : routes_) {
+      if (start.ends_with('/') ? path.starts_with(start) : path == start) found = route;
+    }
+    return found;
+  }
+
+  /// Without the query, which may hold the token.
+  Response redirect_to_tls(const Request& request) const {
+    if (public_url().empty() || !request.path.starts_with('/')) return {400, "Ask for this with https://.\n"};
+    return {.status = 307,
+            .body = "This is served with https://.\n",
+            .headers = {{"Location", public_url() + request.path}}};
+  }
+
   void obey(const PageRequest& request, Performance& performance, Editor* editor) try {
     if (request.is_stale(performance.now()))
       throw UserError("A press took too long to arrive, and was ignored.");
@@ -221,8 +263,14 @@ class Dashboard::Parts final : public Site {
   }
 
   Response get(const Request& request) override {
-    if (const auto file = page_file(request.path)) return access_.refuse_page(request).value_or(*file);
+    if (access_.wants_encrypted(request)) return redirect_to_tls(request);
+    const std::optional<Route> route = route_for(request.path);
+    if (route && route->is_public) return route->get(request);
+    if (const auto file = request.path.starts_with('/') ? embedded_page(page_files(), request.path.substr(1))
+                                                        : std::nullopt)
+      return access_.refuse_page(request).value_or(*file);
     if (const auto refusal = access_.refuse_data(request)) return *refusal;
+    if (route) return route->get(request);
     if (!snapshot_) return {503, "The music is about to start.\n"};
     if (request.path == "/api/status") return {200, status_json(*snapshot_, served_), "application/json"};
     if (request.path == "/api/recent.mid") return {200, recent_.midi_file(), "audio/midi"};
@@ -233,23 +281,30 @@ class Dashboard::Parts final : public Site {
     return {404, "No such page. There are /, /api/status, /api/recent.mid and /metrics.\n"};
   }
 
-  std::optional<Response> refuse_socket(const Request& request) override {
-    return access_.refuse_data(request);
+  std::variant<Response, Conversation> open_socket(const Request& request) override {
+    if (access_.wants_encrypted(request)) return redirect_to_tls(request);
+    if (const std::scoped_lock lock(mutex_); room_ && request.path == join_socket_path)
+      return join_socket(room_, request);
+    if (auto refusal = access_.refuse_data(request)) return *std::move(refusal);
+    if (request.path == "/listen") return Conversation{WebChannel::listen};
+    if (request.path != "/live") return Response{404, "No such WebSocket.\n"};
+    return Conversation{.greet = std::bind_front(&Parts::greeting, this),
+                        .hear = std::bind_front(&Parts::hear, this)};
   }
 
-  std::string greeting() override {
+  std::string greeting() const {
     return greeting_json(served_, served_stream_.get(),
                          recent_.since((snapshot_ ? snapshot_->status.now : 0s) - greeting_length));
   }
 
-  std::string hear(std::string_view message) override try {
+  std::string hear(std::string_view message) try {
     requests_.put(parse_request(message, served_));
     return "";
   } catch (const UserError& error) {
     return error_json(error.what());
   }
 
-  const int port_;
+  const WebSettings web_;
   const Access access_;
 
   // The performance's thread.
@@ -263,6 +318,10 @@ class Dashboard::Parts final : public Site {
   // Both.
   LockedQueue<PageRequest, 256> requests_;
   std::atomic<int> frames_waiting_ = 0;
+  mutable Mutex mutex_;  // guards the next three
+  std::map<std::string, Route> routes_;
+  std::shared_ptr<Room> room_;
+  std::string public_url_;
 
   // The server's thread.
   PerformanceSettings served_;
@@ -295,6 +354,13 @@ void Dashboard::reconfigure(const PerformanceSettings& settings, const std::vect
 void Dashboard::show_streams(std::shared_ptr<const PerformanceSettings> stream) {
   parts_->show_streams(std::move(stream));
 }
+
+void Dashboard::add_route(const Route& route) { parts_->add_route(route); }
+void Dashboard::remove_route(const std::string& path) { parts_->remove_route(path); }
+void Dashboard::open_to(const std::shared_ptr<Room>& room) { parts_->open_to(room); }
+std::string Dashboard::public_url() const { return parts_->public_url(); }
+std::string Dashboard::join_link() const { return parts_->join_link(); }
+std::string Dashboard::certificate_trouble() const { return parts_->server->state().certificate_trouble; }
 
 std::string Dashboard::state(bool with_token) const { return parts_->state(with_token); }
 int Dashboard::port() const { return parts_->server->state().port; }

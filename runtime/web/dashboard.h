@@ -4,10 +4,13 @@
 #include "runtime/outputs/connection_state.h"
 #include "runtime/outputs/output_settings.h"
 #include "runtime/web/editing/editor.h"
+#include "runtime/web/server/http.h"
 #include "runtime/web/web_settings.h"
 #include "sensors/live/live_inputs.h"
 
 namespace tarrean {
+
+class Room;
 
 /// The live page, /api/status and /metrics. It is one of the performance's outputs, and must outlive it.
 /// The sequencer only ever hands it events, and the sensors' thread copies of the status: all else happens on
@@ -34,6 +37,21 @@ class Dashboard final : public Output {
 
   /// What each personal stream plays by, or null.
   void show_streams(std::shared_ptr<const PerformanceSettings> stream);
+
+  /// Any thread may call these two. A route replaces one of the same path. A request that is being answered
+  /// keeps a copy of its route.
+  void add_route(const Route& route);
+  void remove_route(const std::string& path);
+  /// Lets phones join `room`.
+  void open_to(const std::shared_ptr<Room>& room);
+
+  /// For any thread: how a visitor's phone reaches the server, with no last slash. Empty until the port is
+  /// open and `serve` has seen it.
+  std::string public_url() const;
+  /// For any thread, and for no public route. Empty if no input has `join`.
+  std::string join_link() const;
+  /// Empty when all is well.
+  std::string certificate_trouble() const;
 
   /// Its address, or why it has none. The token is in it only if `with_token`.
   std::string state(bool with_token) const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/web/editing/draft.h"
-#include "runtime/web/http.h"
+#include "runtime/web/server/http.h"
 
 namespace tarrean {
 

@@ -102,6 +102,7 @@ std::vector<std::string> problems_of(const Snapshot& snapshot, const Performance
     const Status::Input& input = status.inputs[index];
     const InputSettings::Source source = settings.inputs[index].source;
     if (source == InputSettings::Source::expression) continue;  // its inputs have the cause
+    if (source == InputSettings::Source::phones) continue;      // visitors come and go
     add_dropouts(problems, input);
     if (input.simulated || !excuse_of(index, status, settings).empty()) continue;
     const std::string_view cure = cure_for_silence(input, source, snapshot.unused);

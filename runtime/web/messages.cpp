@@ -154,6 +154,7 @@ json::object status_of(const Snapshot& snapshot, const PerformanceSettings& sett
       {"notes", playhead.notes},
       {"dropped_notes", playhead.dropped_notes},
       {"browsers", snapshot.browsers},
+      {"join_link", snapshot.join_link.empty() ? nullptr : json::value(snapshot.join_link)},
       {"problems", list_of(problems_of(snapshot, settings))},
       {"controls", controls_of(status)},
       {"inputs", std::move(inputs)},
@@ -182,7 +183,7 @@ json::object music_of(std::span<const Event> events) {
 }  // namespace
 
 std::string status_json(const Snapshot& snapshot, const PerformanceSettings& settings) {
-  return text_of(status_of(snapshot, settings, true)) + "\n";
+  return json::serialize(status_of(snapshot, settings, true)) + "\n";
 }
 
 std::string frame_json(const Snapshot& snapshot, const PerformanceSettings& settings,
@@ -193,29 +194,29 @@ std::string frame_json(const Snapshot& snapshot, const PerformanceSettings& sett
   const auto mark_of = [](const Traces::Mark& mark) {
     return json::array{seconds(mark.time), mark.input, signal_names[int(mark.signal)]};
   };
-  return text_of(json::object{{"type", "frame"},
-                              {"status", status_of(snapshot, settings, with_people)},
-                              {"music", music_of(music)},
-                              {"strokes", list_of(traces.strokes, stroke_of)},
-                              {"marks", list_of(traces.marks, mark_of)}});
+  return json::serialize(json::object{{"type", "frame"},
+                                      {"status", status_of(snapshot, settings, with_people)},
+                                      {"music", music_of(music)},
+                                      {"strokes", list_of(traces.strokes, stroke_of)},
+                                      {"marks", list_of(traces.marks, mark_of)}});
 }
 
 std::string greeting_json(const PerformanceSettings& settings, const PerformanceSettings* stream,
                           std::span<const Event> music) {
-  return text_of(
+  return json::serialize(
       json::object{{"type", "greeting"}, {"setup", setup_of(settings, stream)}, {"music", music_of(music)}});
 }
 
 std::string setup_json(const PerformanceSettings& settings, const PerformanceSettings* stream) {
-  return text_of(json::object{{"type", "setup"}, {"setup", setup_of(settings, stream)}});
+  return json::serialize(json::object{{"type", "setup"}, {"setup", setup_of(settings, stream)}});
 }
 
 std::string answer_json(std::string_view id, std::string_view refusal) {
-  return text_of(json::object{{"type", "answer"}, {"id", id}, {"refusal", refusal}});
+  return json::serialize(json::object{{"type", "answer"}, {"id", id}, {"refusal", refusal}});
 }
 
 std::string error_json(std::string_view text) {
-  return text_of(json::object{{"type", "error"}, {"text", text}});
+  return json::serialize(json::object{{"type", "error"}, {"text", text}});
 }
 
 }  // namespace tarrean

@@ -17,6 +17,7 @@ struct Snapshot {
   std::chrono::local_seconds local_time{};
   std::optional<Instant> panicked_at;
   std::optional<Draft> draft;  // where editing is on
+  std::string join_link;       // where an input has `join`
 };
 
 /// What the inputs did since the last snapshot.

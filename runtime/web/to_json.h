@@ -13,24 +13,12 @@ namespace tarrean::to_json {
 
 namespace json = boost::json;
 
-/// Boost.JSON 1.81 would write 72.5 as 7.25E1, which people at a terminal cannot read.
-inline std::string text_of(const json::value& value) {
-  if (value.is_double()) return fmt::format("{}", value.get_double());
-  if (value.is_primitive()) return serialize(value);
-  std::vector<std::string> items;
-  if (value.is_array()) {
-    for (const json::value& item : value.get_array()) items.push_back(text_of(item));
-    return fmt::format("[{}]", fmt::join(items, ","));
-  }
-  for (const auto& [key, member] : value.get_object())
-    items.push_back(json::serialize(key) + ":" + text_of(member));
-  return fmt::format("{{{}}}", fmt::join(items, ","));
-}
-
-/// Three decimals, or six under 1. JSON has no NaN.
+/// Three decimals, or six under 1. JSON has no NaN, and Boost.JSON would write the double 72 as 7.2E1.
 inline json::value number(double value) {
-  const double scale = std::abs(value) < 1 ? 1e6 : 1e3;
-  return std::isfinite(value * scale) ? json::value(std::round(value * scale) / scale) : nullptr;
+  const double scale = std::abs(value) < 1 ? 1e6 : 1e3, rounded = std::round(value * scale) / scale;
+  if (!std::isfinite(rounded)) return nullptr;
+  return rounded == std::trunc(rounded) && std::abs(rounded) < 1e15 ? json::value(std::int64_t(rounded))
+                                                                    : json::value(rounded);
 }
 inline json::value number(std::optional<double> value) { return number(value.value_or(NAN)); }
 inline json::value seconds(Duration time) { return number(std::round(to_seconds(time) * 1000) / 1000); }

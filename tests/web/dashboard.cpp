@@ -5,7 +5,7 @@
 #include "runtime/daemon/config.h"
 #include "runtime/web/access.h"
 #include "runtime/web/recent_music.h"
-#include "runtime/web/server.h"
+#include "runtime/web/server/server.h"
 #include "tests/web/show.h"
 
 namespace tarrean {

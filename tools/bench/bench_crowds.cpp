@@ -18,4 +18,8 @@ void bench_flood_command(const BenchCrowdOptions& options) {
   print_figures(measure_flood(options.packets_a_second, parse_playing_time(options.duration)), options.json);
 }
 
+void bench_phones_command(const BenchCrowdOptions& options) {
+  print_figures(measure_phones(options.phones, parse_playing_time(options.duration)), options.json);
+}
+
 }  // namespace tarrean

@@ -7,6 +7,7 @@ namespace tarrean {
 struct BenchCrowdOptions {
   std::string duration = "20s";
   int people = 200;
+  int phones = 50;
   int cores = 1;
   int packets_a_second = 50'000;
   bool json = false;
@@ -15,5 +16,6 @@ struct BenchCrowdOptions {
 void bench_class_command(const BenchCrowdOptions& options);
 void bench_streams_command(const BenchCrowdOptions& options);
 void bench_flood_command(const BenchCrowdOptions& options);
+void bench_phones_command(const BenchCrowdOptions& options);
 
 }  // namespace tarrean

@@ -5,10 +5,13 @@
 #include <sched.h>
 
 #include <csignal>
+#include <deque>
 #include <numbers>
 
+#include "base/platform/scratch_folder.h"
 #include "tools/bench/bad_straps.h"
 #include "tools/bench/measurements.h"
+#include "tools/rigs/loopback_phone.h"
 #include "tools/rigs/osc_client.h"
 #include "tools/rigs/process_usage.h"
 #include "tools/rigs/watched_player.h"
@@ -54,6 +57,54 @@ double milliseconds_late(const OscClient::Heard& heard) {
   return 1000 * to_seconds(heard.arrival - heard.tag.value());
 }
 
+/// An OSC output that takes down how late each note arrives.
+class NoteListener {
+ public:
+  /// As a value of --set.
+  std::string output() const { return fmt::format("output.lights={{osc={}, send='notes'}}", client_.port()); }
+
+  void listen() {
+    while (client_.receive()) continue;
+    thread_ = std::thread([this] {
+      while (listening_) {
+        const auto heard = client_.receive(10ms);
+        if (heard && heard->message.address == "/tarrean/note")
+          lateness_.push_back(milliseconds_late(*heard));
+      }
+    });
+    real_time_ = set_up_thread(thread_, "lights", Priority::real_time);
+  }
+
+  Figure finish(const std::string& key, double dropped) {
+    stop();
+    return {key,
+            real_time_ ? "Note lateness, p99" : "Note lateness, p99, no priority",
+            percentile(lateness_, 99),
+            "ms",
+            2,
+            fmt::format("{}; {} left out", spread(lateness_), dropped)};
+  }
+
+  ~NoteListener() { stop(); }
+
+ private:
+  void stop() {
+    listening_ = false;
+    if (thread_.joinable()) thread_.join();
+  }
+
+  OscClient client_;
+  std::vector<double> lateness_;
+  std::atomic<bool> listening_ = true;
+  bool real_time_ = false;
+  std::thread thread_;
+};
+
+/// Upward acceleration in m/s², at a cadence of that member's own.
+double runner_bounce(std::int64_t member, double seconds) {
+  return 9.8 + 6 * std::sin(2 * std::numbers::pi * seconds * double(150 + member % 21) / 60);
+}
+
 }  // namespace
 
 std::vector<Figure> measure_class(int members, Duration length) {
@@ -67,9 +118,8 @@ std::vector<Figure> measure_class(int members, Duration length) {
   const CoreShare share(player.process().id());
   const std::int64_t sent = send_steadily(members * sample_rate, length, [&](std::int64_t number) {
     const std::int64_t member = number % members, round = number / members;
-    const double steps = double(round) / sample_rate * double(150 + member % 21) / 60;
     gateway.send(port, fmt::format("/runner/{}/accel", member),
-                 {0.3, 0.5, 9.8 + 6 * std::sin(2 * std::numbers::pi * steps)});
+                 {0.3, 0.5, runner_bounce(member, double(round) / sample_rate)});
   });
   const double percent = share.percent();
   std::this_thread::sleep_for(500ms);
@@ -150,22 +200,13 @@ std::vector<Figure> measure_streams(int listeners, int cores, Duration length) {
 
 std::vector<Figure> measure_flood(int packets_a_second, Duration length) {
   const OscClient flooder;
-  OscClient lights;
+  NoteListener lights;
   const int sensors = OscClient::free_port(), control = OscClient::free_port();
   WatchedPlayer player({"music={style='band', tempo=200, energy=0.9}",
                         fmt::format("input.knob={{kind='value', osc={}, address='/knob'}}", sensors),
                         "map={from='knob.value', to='mood'}", fmt::format("control.osc={}", control),
-                        fmt::format("output.lights={{osc={}, send='notes'}}", lights.port())});
-  std::vector<double> lateness;
-  std::atomic<bool> flooding = true;
-  while (lights.receive()) continue;
-  std::thread listener([&] {
-    while (flooding) {
-      const auto heard = lights.receive(10ms);
-      if (heard && heard->message.address == "/tarrean/note") lateness.push_back(milliseconds_late(*heard));
-    }
-  });
-  const bool real_time = set_up_thread(listener, "lights", Priority::real_time);
+                        lights.output()});
+  lights.listen();
   const CoreShare share(player.process().id());
   const std::int64_t sent = send_steadily(packets_a_second, length, [&](std::int64_t number) {
     const double level = double(number % 1000) / 1000;
@@ -181,17 +222,60 @@ std::vector<Figure> measure_flood(int packets_a_second, Duration length) {
         return flooder.send_packet(port, "not OSC at all");
     }
   });
-  const double percent = share.percent(), dropped = player.metric("dropped_notes_total");
-  flooding = false;
-  listener.join();
+  const double percent = share.percent();
+  const Figure lateness = lights.finish("flood_note_lateness_p99_ms", player.metric("dropped_notes_total"));
   player.process().signal(SIGINT);
   player.process().finish();
   return {{"flood_packets_a_second", "Packets", double(sent) / to_seconds(length), "/s"},
-          {"flood_note_lateness_p99_ms", real_time ? "Note lateness, p99" : "Note lateness, p99, no priority",
-           percentile(lateness, 99), "ms", 2, fmt::format("{}; {} left out", spread(lateness), dropped)},
+          lateness,
           {"flood_cpu_percent", "Share of a core", percent, "%"},
           {"flood_log_lines", "Lines in the log, from start to end",
            double(std::ranges::count(player.process().output(), '\n'))}};
+}
+
+std::vector<Figure> measure_phones(int count, Duration length) {
+  constexpr double message_rate = 30;  // of two samples each, as the page sends them
+  const ScratchFolder folder;
+  const std::filesystem::path certificate = make_certificate(folder / "bench.pem");
+  NoteListener lights;
+  WatchedPlayer player({"music={style='band', energy=0.9}", "web.certificate=" + certificate.string(),
+                        "web.key=" + certificate.string(), "input.guests={kind='accel', join=true}",
+                        "map={from='guests.step', to='beat'}", "voice.steps.from='guests.step'",
+                        lights.output()});
+  const std::string code = text_after("/join/#", player.fetch("/api/status"));
+  lights.listen();
+  std::deque<LoopbackPhone> phones;
+  while (std::ssize(phones) < count) {
+    if (!phones.emplace_back(player.port(), code, certificate).is_in)
+      throw std::runtime_error("a phone was not let in");
+  }
+  const CoreShare share(player.process().id());
+  const Clock clock;
+  const std::int64_t sent =
+      2 * send_steadily(count * message_rate, length, [&](std::int64_t number) {
+        const std::int64_t phone = number % count;
+        const double now = to_seconds(clock.now()),
+                     ahead = 1000 * double(phone + 1);  // each has a clock of its own
+        const auto row = [&](double time) {
+          return fmt::format("[{:.1f},0.3,0.5,{:.1f}]", 1000 * (time + ahead), runner_bounce(phone, time));
+        };
+        phones[phone].socket.send(fmt::format(R"({{"at":{:.1f},"motion":[{},{}]}})", 1000 * (now + ahead),
+                                              row(now - 0.5 / message_rate), row(now)));
+      });
+  const double percent = share.percent();
+  std::this_thread::sleep_for(500ms);
+  const double heard = player.metric(R"(input_messages_total{input="guests",result="good"})");
+  const double dropped = player.metric("dropped_notes_total");
+  return {{"phones_readings_a_second",
+           fmt::format("Readings from {} phones, over TLS", count),
+           double(sent) / to_seconds(length),
+           "/s",
+           {},
+           fmt::format("{} members", player.metric(R"(input_members{input="guests"})"))},
+          {"phones_lost", "Readings lost", double(sent) - heard, "", 0},
+          {"phones_late_notes", "Notes too late to play", dropped, "", 0},
+          lights.finish("phones_note_lateness_p99_ms", dropped),
+          {"phones_cpu_percent", "Share of a core, the music included", percent, "%"}};
 }
 
 }  // namespace tarrean

@@ -28,6 +28,11 @@ void add_class_benches(CLI::App& bench) {
     app.add_option("--rate", options.packets_a_second, "Packets a second; 50000 by default")
         ->check(CLI::Range(100, 1'000'000));
   }
+  {
+    auto [app, options] =
+        add_crowd("phones", "Lost readings and late notes with a room of phones", bench_phones_command);
+    app.add_option("--phones", options.phones, "50 by default")->check(CLI::Range(1, 200));
+  }
 }
 
 }  // namespace tarrean::cli

@@ -2,8 +2,10 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <openssl/ssl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <system_error>
 
 namespace tarrean {
@@ -15,7 +17,7 @@ constexpr std::size_t two_more = 126, eight_more = 127;
 
 }  // namespace
 
-LoopbackBrowser::LoopbackBrowser(int port, std::string_view request)
+LoopbackBrowser::LoopbackBrowser(int port, std::string_view request, const std::filesystem::path& trusted)
     : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const timeval patience{60, 0};
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -25,7 +27,29 @@ LoopbackBrowser::LoopbackBrowser(int port, std::string_view request)
     close(socket_);
     throw std::system_error(code, std::generic_category(), "the dashboard");
   }
-  ::send(socket_, request.data(), request.size(), MSG_NOSIGNAL);
+  if (!trusted.empty() && !shake_hands(trusted)) {
+    close(socket_);
+    throw std::runtime_error("the dashboard does not have that certificate");
+  }
+  write(request);
+}
+
+bool LoopbackBrowser::shake_hands(const std::filesystem::path& trusted) {
+  std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL
+  const std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+  SSL_CTX_load_verify_file(context.get(), trusted.c_str());
+  SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
+  tls_.reset(SSL_new(context.get()), SSL_free);
+  SSL_set_fd(tls_.get(), socket_);
+  return SSL_connect(tls_.get()) == 1;
+}
+
+void LoopbackBrowser::write(std::string_view bytes) const {
+  if (tls_) {
+    SSL_write(tls_.get(), bytes.data(), int(bytes.size()));
+  } else {
+    ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  }
 }
 
 LoopbackBrowser::~LoopbackBrowser() { close(socket_); }
@@ -43,7 +67,12 @@ std::string LoopbackBrowser::upgrade(std::string_view target, std::string_view h
 
 std::string LoopbackBrowser::read(std::size_t count) {
   std::string bytes(count, '\0');
-  if (count > 0) bytes.resize(std::max<ssize_t>(0, recv(socket_, bytes.data(), count, MSG_WAITALL)));
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t more = tls_ ? SSL_read(tls_.get(), &bytes[done], int(count - done))
+                              : recv(socket_, &bytes[done], count - done, 0);
+    if (more <= 0) return bytes.substr(0, done);
+    done += more;
+  }
   return bytes;
 }
 
@@ -81,7 +110,7 @@ void LoopbackBrowser::send(std::string_view payload, int opcode) const {
   std::string frame{char(final_frame | opcode), char(masked | std::min(size, two_more))};
   if (size >= two_more) frame += {char(size >> 8), char(size)};
   frame.append(4, '\0').append(payload);  // a mask of zeros changes nothing
-  ::send(socket_, frame.data(), frame.size(), MSG_NOSIGNAL);
+  write(frame);
 }
 
 }  // namespace tarrean

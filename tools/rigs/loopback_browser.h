@@ -1,16 +1,21 @@
 #pragma once
 
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+struct ssl_st;
 
 namespace tarrean {
 
 /// Just enough of a browser to ask a dashboard on this machine for one thing.
 class LoopbackBrowser {
  public:
-  /// Sends `request` as it is. Throws std::system_error.
-  LoopbackBrowser(int port, std::string_view request);
+  /// Sends `request` as it is: over TLS if there is a `trusted` certificate, which the server must have.
+  /// Throws std::runtime_error.
+  LoopbackBrowser(int port, std::string_view request, const std::filesystem::path& trusted = {});
   LoopbackBrowser(const LoopbackBrowser&) = delete;
   ~LoopbackBrowser();
 
@@ -30,8 +35,11 @@ class LoopbackBrowser {
  private:
   void send(std::string_view payload, int opcode) const;
   std::string read(std::size_t count);
+  void write(std::string_view bytes) const;
+  bool shake_hands(const std::filesystem::path& trusted);
 
   int socket_;
+  std::shared_ptr<ssl_st> tls_;
 };
 
 }  // namespace tarrean

@@ -19,7 +19,7 @@ std::vector<std::string> line_to_run(const std::vector<std::string>& changes, co
 }  // namespace
 
 int await_dashboard_port(ChildProcess& player) {
-  constexpr std::string_view address = "http://127.0.0.1:";
+  constexpr std::string_view address = "://127.0.0.1:";
   if (!player.await(address)) throw std::runtime_error("the player did not start: " + player.output());
   return std::stoi(player.output().substr(player.output().find(address) + address.size()));
 }

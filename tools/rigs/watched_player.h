@@ -20,6 +20,7 @@ class WatchedPlayer {
   double metric(std::string_view name) const;
   std::string fetch(std::string_view target) const;
 
+  int port() const { return web_port_; }
   ChildProcess& process() { return process_; }
 
  private:

@@ -52,7 +52,7 @@ function showPeople(list, people) {
 }
 
 /** @param {Status} status @param {Past} past */
-export function showInputs({ inputs, unused, streams, draft }, past) {
+export function showInputs({ inputs, unused, streams, draft, join_link }, past) {
   mark(find("#inputs"), "data-empty", streams ? "Each personal stream has its own inputs." : "No inputs are configured.");
   showRows(find("#inputs"), "#input-row", inputs, ({ name }) => name, (row, input, isNew) => {
     const recording = draft?.recordings.find((kept) => kept.input === input.name);
@@ -67,6 +67,9 @@ export function showInputs({ inputs, unused, streams, draft }, past) {
     showPeople(find(".people", row), people);
     showRehearsal(row, input, recording, isNew);
   });
+  reveal(find("#join"), join_link);
+  mark(find("#join a"), "href", join_link ?? "");
+  write(find("#join a"), join_link ?? "");
   reveal(find("#unused-box"), unused.length > 0);
   showRows(find("#unused"), "#unused-row", unused, ({ source, what }) => `${source} ${what}`, (row, arrival, isNew) => {
     const adopt = find(".adopt", row);

@@ -97,6 +97,8 @@ interface Status {
   sounding: boolean;
   /** Null where editing is switched off. */
   draft: Draft | null;
+  /** What a visitor's phone opens, for the next five minutes at least. Null unless an input has `join`. */
+  join_link: string | null;
   quarters: number;
   tempo: number;
   locked: boolean;

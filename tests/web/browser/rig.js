@@ -14,10 +14,10 @@ import { chromium } from "playwright-core";
 const build = process.env.TARREAN_BUILD ?? fileURLToPath(new URL("../../../build", import.meta.url));
 const patience = Number(process.env.TARREAN_PATIENCE ?? 60_000);
 
-export function launchBrowser() {
+export function launchBrowser(...more) {
   return chromium.launch({
     executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync", ...more],
   });
 }
 
@@ -29,8 +29,8 @@ export async function startIn(folder, { unprivileged = false, file = "show.toml"
   let log = "";
   const address = await new Promise((resolve, reject) => {
     daemon.stderr.on("data", (text) => {
-      const found = (log += text).match(/dashboard: (http:\S+)/);
-      if (found) resolve(found[1]);
+      const found = (log += text).match(/dashboard: https?(:\S+)/);
+      if (found) resolve(`http${found[1]}`); // on loopback it is served beside TLS
     });
     ended.then(() => reject(new Error(log)));
   });
@@ -71,7 +71,7 @@ export async function openPage(t, browser, options = { viewport: { width: 1280, 
   const faults = [];
   page.setDefaultTimeout(patience);
   page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("request", (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()));
+  page.on("request", (request) => /^(blob:)?https?:\/\/(127\.0\.0\.1|room\.test):/.test(request.url()) || faults.push(request.url()));
   t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
   // With TARREAN_PAGE, the page's scripts and styles come from that folder, so that a change to them needs no build.
   const folder = process.env.TARREAN_PAGE;

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <optional>
+#include <variant>
 
-#include "runtime/web/http.h"
-#include "runtime/web/web_settings.h"
+#include "runtime/web/server/conversation.h"
+#include "runtime/web/server/endpoint.h"
+#include "runtime/web/server/http.h"
 
 namespace tarrean {
-
-/// The WebSockets: /live carries frames and commands as JSON, and /listen carries sound.
-enum class WebChannel : bool { live, listen };
 
 /// What a WebServer serves. All of it is called on the server's thread.
 class Site {
@@ -18,30 +15,28 @@ class Site {
   virtual ~Site() = default;
 
   virtual Response get(const Request& request) = 0;
-  /// Empty: the WebSocket may open.
-  virtual std::optional<Response> refuse_socket(const Request& request) = 0;
-  /// The first message on /live.
-  virtual std::string greeting() = 0;
-  /// A message on /live. The answer, unless empty, goes to its sender.
-  virtual std::string hear(std::string_view message) = 0;
+  /// For a WebSocket: its refusal, or what is said on it.
+  virtual std::variant<Response, Conversation> open_socket(const Request& request) = 0;
 };
 
-/// HTTP and WebSockets on a thread of their own, within fixed bounds. A port that is taken is tried again
-/// each second. Boost.Beast stays behind this class.
+/// HTTP and WebSockets on a thread of their own, within fixed bounds. Each second, a port that is taken is
+/// tried again, and a certificate is read again. Boost.Beast stays behind this class.
 class WebServer {
  public:
+  /// Of the dashboard. Phones are the site's to count.
   static constexpr std::size_t most_sockets = 64;
   /// Past this many unfinished requests, the oldest is dropped.
   static constexpr std::size_t most_requests = 256;
-  /// A browser that falls so many bytes behind is dropped.
-  static constexpr std::size_t longest_backlog = 512 << 10;
 
   struct State {
     int port = 0;         // 0 while it does not listen
     std::string problem;  // and then, why
+    std::vector<std::string> certified_names;
+    std::string certificate_trouble;
   };
 
-  WebServer(const Endpoint& endpoint, Site& site);
+  /// With a `certificate` it speaks both TLS and plain HTTP, on the one port. Throws UserError.
+  WebServer(const Endpoint& endpoint, const std::optional<CertificateFiles>& certificate, Site& site);
   ~WebServer();
 
   /// Any thread may call these three.
