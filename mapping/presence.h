@@ -4,6 +4,7 @@
 #include <span>
 
 #include "mapping/input_report.h"
+#include "mapping/visit_cutter.h"
 
 namespace tarrean {
 
@@ -21,6 +22,7 @@ struct PresenceSettings {
   Duration frozen_after = std::chrono::hours(6);
   std::string empty;     // a scene
   std::string occupied;  // a scene; empty: none
+  std::optional<VisitRules> visits;
 };
 
 /// Decides whether anyone is in the room, from sensors that see phantoms and latch. It starts out empty.
@@ -33,6 +35,9 @@ class Presence {
   bool watch(const PresenceSettings& settings, std::span<const InputReport> inputs, Instant now);
 
   bool occupied() const { return occupied_; }
+
+  /// Whether `watch` saw somebody at that very time.
+  bool saw_life_at(Instant time) const { return last_seen_ == time; }
 
   /// The inputs that have said nothing new for too long to be believed.
   std::vector<std::string> frozen() const;

@@ -142,7 +142,7 @@ void ConductedParts::update_voice(std::size_t index, int first_chord_note, Insta
         .holds = is_breath,
         .whole_chord = is_breath && is_alone && settings.pitch == VoicePitch::chord,
         .keeps_scale = has_scale_ && !mix.instrument->kit,
-        .sounds = voice.is_taken(seat) && !mix.silent && !voices_muted_,
+        .sounds = voice.is_taken(seat) && !mix.silent && !voices_muted_[settings.channels[seat]],
         .note = voice.note(seat, now)};
   }
 }

@@ -21,7 +21,7 @@ class ConductedParts {
   void hear(std::size_t input, std::uint64_t member, Instant now, std::span<const Reading> readings);
 
   void mute(Part part, bool muted) { muted_[int(part)] = muted; }
-  void mute_voices(bool muted) { voices_muted_ = muted; }
+  void mute_voices(std::bitset<MidiMessage::channels> channels) { voices_muted_ = channels; }
 
   /// Sets `muted` and `channels` of `levels`, whose `controllers` are up to date. `most_volume` is from 0
   /// to 1.
@@ -41,7 +41,7 @@ class ConductedParts {
   std::vector<VoiceSettings> settings_;
   std::vector<Voice> voices_;
   std::bitset<part_count> muted_;
-  bool voices_muted_ = false;
+  std::bitset<MidiMessage::channels> voices_muted_;
   bool has_scale_ = false;  // one is set, and not only drawn by the style
   bool was_plain_ = false;  // no channel had anything of its own at the last update
   std::map<std::string, const synth::Instrument*> instruments_;  // by the names that were asked for

@@ -62,6 +62,7 @@ void Conductor::take_over(Conductor&& fresh, Instant now) {
   hours_ = std::move(fresh.hours_);
   if (hours_.empty()) period_ = Period::open;
   const auto before = std::exchange(presence_settings_, std::move(fresh.presence_settings_));
+  if (!presence_settings_ || !presence_settings_->visits) visits_.end();
   if (before && !presence_settings_) {
     presence_ = {};
     mapper_.wish_scene("");
@@ -112,6 +113,9 @@ void Conductor::watch_room(Instant now) {
   if (now < next_watch_) return;
   next_watch_ = (now / watch_period + 1) * watch_period;
   if (presence_.watch(*presence_settings_, intake_.reports(now), now)) stage_room();
+  // Whoever cleans the room at night is no visitor.
+  if (const auto& rules = presence_settings_->visits)
+    visits_.watch(*rules, presence_.saw_life_at(now) && period_ != Period::closed, now);
 }
 
 /// An empty room also lets go of `playing`, if that was switched on by hand: it would never rest again.

@@ -57,7 +57,7 @@ class Conductor : public InputObservers {
   void accent(const Strike& strike) { intake_.add_strike(strike); }
   void tap(Instant now) { mapper_.tap(now); }
   void mute(Part part, bool muted) { parts_.mute(part, muted); }
-  void mute_voices(bool muted) { parts_.mute_voices(muted); }
+  void mute_voices(std::bitset<MidiMessage::channels> channels) { parts_.mute_voices(channels); }
 
   /// Ends every sounding note, through the levels.
   void panic() { ++levels_.panics; }
@@ -79,6 +79,9 @@ class Conductor : public InputObservers {
 
   /// When the last file ends. Empty without a file that does.
   std::optional<Instant> end_of_files() const { return intake_.end_of_files(); }
+
+  /// The latest few, with [visits].
+  const std::vector<Visit>& visits() const { return visits_.recent(); }
 
   Status status(Instant now, const Playhead& playhead) const;
 
@@ -107,6 +110,7 @@ class Conductor : public InputObservers {
   PlayLimits limits_, outer_limits_;
   std::optional<PresenceSettings> presence_settings_;
   Presence presence_;
+  VisitCutter visits_;
   Instant next_watch_ = watch_period;
   std::shared_ptr<const Theme> theme_, played_theme_;
   std::optional<Metre> chosen_metre_;

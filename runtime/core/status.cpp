@@ -42,6 +42,7 @@ Status Conductor::status(Instant now, const Playhead& playhead) const {
   status.silenced = limits_.silent;
   if (presence_settings_) status.occupied = presence_.occupied();
   status.frozen = presence_.frozen();
+  status.visits = visits();
   status.controls.assign(mapper_.controls().begin(), mapper_.controls().end());
   status.inputs = intake_.reports(now);
   for (const SignalMap& map : mapper_.maps()) {

@@ -7,6 +7,7 @@
 #include "mapping/hours.h"
 #include "mapping/input_report.h"
 #include "mapping/mapper.h"
+#include "mapping/visit_cutter.h"
 #include "runtime/core/sequencer.h"
 
 namespace tarrean {
@@ -58,6 +59,7 @@ struct Status {
   bool silenced = false;            // by the hours, whatever `playing` says
   std::optional<bool> occupied;     // with [presence]
   std::vector<std::string> frozen;  // the inputs that presence no longer believes
+  std::vector<Visit> visits;        // the latest few, with [visits]
   std::vector<Port> ports;
   std::optional<Streams> streams;
 };

@@ -90,7 +90,7 @@ Config read_config_text(const std::string& text, const std::filesystem::path& fi
   config.sources.resize(config.inputs.size());  // a signal has no device
   if (const auto mqtt = root.find("mqtt")) config.mqtt = read_mqtt(*mqtt);
   check_inputs(config);
-  config.outputs = read_outputs(root);
+  config.outputs = read_outputs(root, config.voices);
   config.stage = read_stage_tables(root, config.inputs);
   config.stage.latency = latency_of(config.outputs);
   for (const OutputSettings& output : config.outputs)

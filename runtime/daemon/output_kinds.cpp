@@ -16,7 +16,8 @@ constexpr std::size_t most_outputs = 16;
 
 struct OutputKind {
   std::string_view key;
-  std::optional<OutputSettings> (*read)(const Entry& table);  // empty: it is switched off
+  /// Empty: it is switched off.
+  std::optional<OutputSettings> (*read)(const Entry& table, std::span<const VoiceSettings> voices);
 };
 
 /// A table is of the first kind whose key it has, or else of the last.
@@ -29,7 +30,7 @@ constexpr OutputKind output_kinds[]{
 
 }  // namespace
 
-std::vector<OutputSettings> read_outputs(const Entry& root) {
+std::vector<OutputSettings> read_outputs(const Entry& root, std::span<const VoiceSettings> voices) {
   std::vector<OutputSettings> outputs;
   const auto tables = root.find("output");
   if (!tables) return outputs;
@@ -37,7 +38,7 @@ std::vector<OutputSettings> read_outputs(const Entry& root) {
     if (!table.is_table()) throw table.error("an output needs a name: begin it with [output.NAME]");
     const OutputKind* kind = std::find_if(output_kinds, std::end(output_kinds) - 1,
                                           [&](const OutputKind& one) { return table.find(one.key); });
-    std::optional<OutputSettings> output = kind->read(table);
+    std::optional<OutputSettings> output = kind->read(table, voices);
     if (!output) continue;
     check_system(table);
     output->name = table.key();

@@ -5,6 +5,6 @@
 namespace tarrean {
 
 /// The [output.NAME] tables under `root`. Throws UserError.
-std::vector<OutputSettings> read_outputs(const Entry& root);
+std::vector<OutputSettings> read_outputs(const Entry& root, std::span<const VoiceSettings> voices);
 
 }  // namespace tarrean

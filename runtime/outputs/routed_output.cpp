@@ -64,7 +64,7 @@ void RoutedOutput::send_settings() {
 
 std::optional<int> RoutedOutput::first_on(int channel) const {
   for (int part = 0; part < part_count; ++part) {
-    if (routing_.channels[part] == channel) return midi_channel(Part(part));
+    if (routing_.destination(midi_channel(Part(part))) == channel) return midi_channel(Part(part));
   }
   for (int own = 0; own < MidiMessage::channels; ++own) {
     if (spoken_[own] && routing_.destination(own) == channel) return own;

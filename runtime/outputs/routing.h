@@ -2,8 +2,10 @@
 
 #include <array>
 #include <optional>
+#include <span>
 
 #include "base/time.h"
+#include "mapping/voice/voice_settings.h"
 #include "model/words/part.h"
 
 namespace tarrean {
@@ -12,24 +14,22 @@ class Entry;
 
 /// What an output takes of the music. All of it can change while the output stays open.
 struct Routing {
-  using Channels = std::array<std::optional<std::uint8_t>, part_count>;
+  using Channels = std::array<std::optional<std::uint8_t>, 16>;
 
   static constexpr Channels own_channels() {
     Channels own;
-    for (int part = 0; part < part_count; ++part) own[part] = std::uint8_t(midi_channel(Part(part)));
+    for (std::size_t channel = 0; channel < own.size(); ++channel) own[channel] = std::uint8_t(channel);
     return own;
   }
 
-  /// For each part, counted from 0. Empty: the part is not heard there.
+  /// By the own channel of each part and voice, all counted from 0. Empty: it is not heard there.
   Channels channels = own_channels();
-  bool voices = true;
-  std::optional<std::uint8_t> voices_channel;  // empty: each keeps its own
   bool programs = true;
   bool clock = false;
   Duration latency{};  // how long the output takes to sound
 
   /// Where the part or voice that has channel `own` goes. Empty if it is not heard.
-  std::optional<int> destination(int own) const;
+  std::optional<int> destination(int own) const { return channels[own]; }
 
   bool operator==(const Routing&) const = default;
 };
@@ -37,6 +37,6 @@ struct Routing {
 /// The keys of an [output.NAME] table that make a Routing.
 inline constexpr std::array<std::string_view, 6> routing_keys{"parts",   "channels", "mute",
                                                               "latency", "programs", "clock"};
-Routing read_routing(const Entry& table);
+Routing read_routing(const Entry& table, std::span<const VoiceSettings> voices);
 
 }  // namespace tarrean

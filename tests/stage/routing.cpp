@@ -14,7 +14,10 @@ using namespace std::chrono_literals;
 using Messages = std::vector<MidiMessage>;
 
 Routing routing_of(const std::string& keys) {
-  return read_config({}, {"output.a={midi='a', " + keys + "}"}).outputs[0].routing;
+  return read_config({}, {"output.a={midi='a', " + keys + "}", "input.a={kind='ppg', simulate=true}",
+                          "voice={ann={from='a.beat', channel=7}, ben={from='a.beat', channel=8}}"})
+      .outputs[0]
+      .routing;
 }
 
 struct Cable final : RoutedOutput {
@@ -54,6 +57,15 @@ TEST_CASE("voices keep their channels, unless they are left out or all goes to o
   CHECK(cable.pass({{0x96, 50, 80}}) == Messages{{0x86, 48, 64}, {0xB6, 64, 0}, {0xB6, 66, 0}});
   CHECK(Cable(routing_of("parts='lead'")).pass(voice).empty());
   CHECK(Cable(routing_of("parts='voices', channels=2")).pass(voice) == Messages{{0xC1, 12}, {0x91, 48, 80}});
+}
+
+TEST_CASE("each voice is routed by its name") {
+  const Messages both{{0x96, 48, 80}, {0x97, 50, 80}};
+  CHECK(Cable(routing_of("parts=['lead', 'Ben']")).pass(both) == Messages{{0x97, 50, 80}});
+  CHECK(Cable(routing_of("parts='voices', mute='ben'")).pass(both) == Messages{{0x96, 48, 80}});
+  CHECK(Cable(routing_of("channels={ben=12, voices=11}")).pass(both) ==
+        Messages{{0x9A, 48, 80}, {0x9B, 50, 80}});
+  CHECK_THROWS_WITH(routing_of("mute='anne'"), doctest::Contains("did you mean \"ann\""));
 }
 
 TEST_CASE("parts that share a channel end a pitch when the last of them does") {

@@ -65,13 +65,15 @@ class OutputFile {
     Conductor& conductor = simulation.conductor();
     for (int part = 0; part < part_count; ++part)
       conductor.mute(Part(part), left_out_[midi_channel(Part(part))]);
-    conductor.mute_voices(left_out_[MidiMessage::channels - 1]);  // which only a voice can have
+    conductor.mute_voices(left_out_);
     for (Instant reached{}; reached < end && simulation.now() == reached;) {
       reached = std::min(end, reached + 100ms);
       simulation.play_until(reached);
       show("composing", done());
+      tell_visits(conductor.visits(), false, line);
     }
     simulation.finish();
+    tell_visits(conductor.visits(), true, line);
     if (sound_) {
       sound_->write(path_, [&](double part) { show("synthesising", part); });
     } else {
@@ -84,6 +86,17 @@ class OutputFile {
   }
 
  private:
+  /// A render stores no visit. It says where they fall, so that their rules can be tried on a recording.
+  void tell_visits(const std::vector<Visit>& visits, bool at_end, StatusLine& line) {
+    for (const Visit& visit : visits) {
+      if (visit.number <= visits_told_ || !(visit.over || at_end)) continue;
+      visits_told_ = visit.number;
+      line.say(fmt::format("visit {}: {} to {}{}", visit.number, clock_face(visit.began),
+                           clock_face(visit.seen), visit.continues ? ", the same stay" : ""));
+    }
+  }
+
+  std::uint64_t visits_told_ = 0;
   std::filesystem::path path_;
   int speakers_;
   std::bitset<MidiMessage::channels> left_out_;

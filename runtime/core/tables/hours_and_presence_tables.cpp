@@ -54,4 +54,12 @@ PresenceSettings read_presence(const Entry& table, const PerformanceSettings& se
   return presence;
 }
 
+void read_visit_rules(const Entry& table, PerformanceSettings& settings) {
+  if (!settings.presence)
+    throw table.error("add a [presence] table, which tells when a visit begins and ends");
+  VisitRules& rules = settings.presence->visits.emplace(VisitRules{.gap = settings.presence->empty_after});
+  if (const auto gap = table.find("gap")) rules.gap = gap->duration({0, 3600});
+  if (const auto longest = table.find("longest")) rules.longest = longest->duration({2, 3600});
+}
+
 }  // namespace tarrean

@@ -36,6 +36,9 @@ void read_workouts(const Entry& root, PerformanceSettings& settings);
 Hours read_hours(const Entry& table);
 PresenceSettings read_presence(const Entry& table, const PerformanceSettings& settings);
 
+/// Those keys of [visits] that cut the music, into `settings.presence`. The others are the host's.
+void read_visit_rules(const Entry& table, PerformanceSettings& settings);
+
 std::string read_scene_name(const Entry& entry, const PerformanceSettings& settings);
 
 /// The values that `table` gives to the controls before `end`, and to controllers. It may have `other_keys`

@@ -9,6 +9,6 @@ struct MidiFallback {
   std::filesystem::path file;  // played into when there is no MIDI system at the start; may be empty
 };
 
-std::optional<OutputSettings> read_midi_output(const Entry& table);
+std::optional<OutputSettings> read_midi_output(const Entry& table, std::span<const VoiceSettings> voices);
 
 }  // namespace tarrean

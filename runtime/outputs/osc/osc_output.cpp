@@ -43,7 +43,7 @@ class OscOutput final : public SlowOutput {
 
 }  // namespace
 
-std::optional<OutputSettings> read_osc_output(const Entry& table) {
+std::optional<OutputSettings> read_osc_output(const Entry& table, std::span<const VoiceSettings>) {
   table.allow_only({"osc", "send", "delay"});
   const Entry osc = *table.find("osc");
   const UdpAddress to = read_udp_address(osc);

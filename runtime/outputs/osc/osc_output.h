@@ -5,6 +5,6 @@
 namespace tarrean {
 
 /// An [output.NAME] table with `osc`.
-std::optional<OutputSettings> read_osc_output(const Entry& table);
+std::optional<OutputSettings> read_osc_output(const Entry& table, std::span<const VoiceSettings>);
 
 }  // namespace tarrean

@@ -15,12 +15,12 @@ std::filesystem::path usual_soundfont() {
   return {};
 }
 
-std::optional<OutputSettings> read_sound_output(const Entry& table) {
+std::optional<OutputSettings> read_sound_output(const Entry& table, std::span<const VoiceSettings> voices) {
   if (const auto midi = table.find("midi"))
     throw midi->error("a MIDI port and the synthesiser each need an [output.NAME] table of their own");
   table.allow_only(
       {"synth", "soundfont", "system", "device", "reverb", "ceiling", "parts", "mute", "latency"});
-  SoundSettings sound{.name = table.key(), .routing = read_routing(table)};
+  SoundSettings sound{.name = table.key(), .routing = read_routing(table, voices)};
   if (const auto soundfont = table.find("soundfont"))
     sound.soundfont = soundfont->written() == "false" ? "" : soundfont->path();
   if (const auto system = table.find("system"))

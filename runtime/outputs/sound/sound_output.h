@@ -9,7 +9,7 @@
 namespace tarrean {
 
 /// An [output.NAME] table with `synth`. Empty for `synth = false`.
-std::optional<OutputSettings> read_sound_output(const Entry& table);
+std::optional<OutputSettings> read_sound_output(const Entry& table, std::span<const VoiceSettings> voices);
 
 /// What shapes the sound of a WAV file and of the dashboard: the first synthesiser, or else the defaults.
 SoundSettings sound_of(const std::vector<OutputSettings>& outputs);

@@ -7,7 +7,7 @@
 
 namespace tarrean {
 
-std::optional<OutputSettings> read_take_output(const Entry& table) {
+std::optional<OutputSettings> read_take_output(const Entry& table, std::span<const VoiceSettings>) {
   table.allow_only({"record", "every", "keep"});
   const Entry record = table.need("record", "\"takes/hall.mid\"");
   const std::filesystem::path series = record.path();
