@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace tarrean {
 namespace {
@@ -24,6 +26,13 @@ void Semaphore::wait_until(Clock::Point deadline) noexcept {
 }
 
 void sharpen_timers() { prctl(PR_SET_TIMERSLACK, 1); }
+
+void move_to_background() {
+  const sched_param level{0};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &level);
+  // Linux keeps a nice value for each thread.
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + 10);
+}
 
 bool set_up_thread(std::thread& thread, const char* name, Priority priority) {
   pthread_setname_np(thread.native_handle(), name);

@@ -31,6 +31,9 @@ enum class Priority : bool { ordinary, real_time };
 /// For the calling thread. Without real-time priority, Linux would add 50 µs to each of its sleeps.
 void sharpen_timers();
 
+/// For good, the calling thread interrupts no other when it wakes, and gets a tenth of a busy core.
+void move_to_background();
+
 /// Names a thread, and asks for its priority. False if real-time priority was wanted and refused.
 bool set_up_thread(std::thread& thread, const char* name, Priority priority);
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/toml_entry.h"
+#include "runtime/core/settings.h"
+
+namespace tarrean {
+
+/// The keys of [visits] that say what is stored and shown.
+struct VisitSettings {
+  std::filesystem::path folder;
+  Duration keep = std::chrono::hours(24);
+  Duration show = std::chrono::seconds(45);  // a link on the kiosk, after the last sign of life
+  std::uint64_t most_bytes = 1'000'000'000;
+  std::string title;  // of the kiosk and of each page
+};
+
+/// The rules that cut the music go into `performance`. Throws UserError.
+VisitSettings read_visits(const Entry& table, PerformanceSettings& performance);
+
+/// For `check`.
+std::string describe(const VisitSettings& visits, const VisitRules& rules);
+
+}  // namespace tarrean
