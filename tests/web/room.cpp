@@ -85,7 +85,8 @@ TEST_CASE("a room holds 200 phones, and one that is idle or gone gives way") {
   Hall hall;
   const std::string latecomer = hall.new_pass();
   std::vector<Room::Line> lines;
-  while (lines.size() < Room::most_phones) lines.push_back(hall.join());
+  while (!hall.room.is_full()) lines.push_back(hall.join());
+  CHECK(lines.size() == 200);
   CHECK(is_refused(hall.room.enter(hall.room.code(), ""), Room::Refusal::full));
   CHECK(is_refused(hall.room.connect(latecomer), Room::Refusal::full));
 

@@ -52,6 +52,11 @@ void Room::report(std::span<InputReport> inputs) const {
   }
 }
 
+bool Room::is_full() {
+  const std::scoped_lock lock(mutex_);
+  return !find_place(nullptr, clock_());
+}
+
 void Room::show(std::span<const InputReport> inputs) {
   const std::scoped_lock lock(mutex_);
   const Instant now = clock_();

@@ -48,6 +48,8 @@ class Room {
   void deliver(const std::function<void(std::size_t input, const Sample&)>& receiver);
   /// Fills in the `device` of the room's inputs.
   void report(std::span<InputReport> inputs) const;
+  /// Whether a newcomer would be turned away.
+  bool is_full();
   /// Notes what is made of each phone's readings, to tell it.
   void show(std::span<const InputReport> inputs);
 

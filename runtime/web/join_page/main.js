@@ -46,7 +46,7 @@ function showChoice(sensors) {
     button.hidden = !sensors.includes(sensor);
     button.disabled = Boolean(obstacle);
     button.setAttribute("aria-busy", String(sensor === chosen?.sensor));
-    if (!obstacle || button.hidden) continue;
+    if (!obstacle || button.hidden || find("#failure").textContent.startsWith(obstacle.message)) continue;
     const insecure = "Browsers give their sensors only to a secure (https) page, and this room's page is not one.";
     reasons.add(obstacle.reason === "insecure" ? insecure : obstacle.message);
   }

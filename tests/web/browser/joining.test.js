@@ -51,6 +51,11 @@ async function makeWiFi(t, port) {
   return Object.assign(wifi, { port: server.address().port });
 }
 
+async function look(page, name) {
+  if (process.env.TARREAN_SHOTS) await page.screenshot({ path: join(process.env.TARREAN_SHOTS, `${name}.png`), fullPage: true });
+  await checkAccess(page);
+}
+
 /** A daemon with an input of each kind, and a phone that has opened its link. */
 async function openRoom(t, { secure = true, prepare = async () => {} } = {}) {
   const daemon = await startDaemon(`
@@ -67,10 +72,6 @@ async function openRoom(t, { secure = true, prepare = async () => {} } = {}) {
   link.host = `room.test:${wifi.port}`;
   const page = await openPage(t, browser, { ...phone, viewport: { width: 320, height: 568 }, ignoreHTTPSErrors: true });
   page.choice = (name) => page.getByRole("button", { name });
-  page.look = async (name) => {
-    if (process.env.TARREAN_SHOTS) await page.screenshot({ path: join(process.env.TARREAN_SHOTS, `${name}.png`), fullPage: true });
-    await checkAccess(page);
-  };
   await prepare(page);
   await page.goto(link.href);
   await page.says("Join the music");
@@ -81,7 +82,7 @@ test("over plain HTTP a phone taps, is told why it can do no more, and comes bac
   const { daemon, page, link, wifi, input } = await openRoom(t, { secure: false });
   await page.says("only to a secure (https) page");
   for (const name of ["Move", "Your pulse", "Heart strap"]) assert(await page.choice(name).isDisabled());
-  await page.look("insecure");
+  await look(page, "insecure");
   await page.choice("Tap").tap();
   const tapsCount = async (count) => {
     await page.locator("#pad").tap();
@@ -89,7 +90,7 @@ test("over plain HTTP a phone taps, is told why it can do no more, and comes bac
     await page.says("You are in the music");
   };
   await tapsCount(1);
-  await page.look("taps");
+  await look(page, "taps");
 
   wifi.down = true;
   await page.says("Reconnecting…");
@@ -111,16 +112,20 @@ test("over plain HTTP a phone taps, is told why it can do no more, and comes bac
   const stranger = await openPage(t, browser, phone);
   await stranger.goto(`${link.origin}/join/#0123456789ab`);
   await stranger.says("This link has expired");
+  await look(stranger, "expired");
   await stranger.goto(link.href);
   await stranger.says("Join the music");
 });
 
 test("a walking phone gives its cadence over TLS, and one with no sensor is offered another way", async (t) => {
-  const { page, input } = await openRoom(t);
-  await page.look("choice");
+  const { page, link, input } = await openRoom(t);
+  const dashboard = await openPage(t, browser, { ignoreHTTPSErrors: true });
+  await dashboard.goto(`${link.origin}/#token=${token}`);
+  await dashboard.getByRole("link", { name: link.hash }).waitFor();
+  await look(page, "choice");
   await page.choice("Move").tap();
   await page.says("You can try “Your pulse” instead.");
-  await page.look("no-motion");
+  await look(page, "no-motion");
 
   const tools = await page.context().newCDPSession(page);
   await tools.send("Emulation.setSensorOverrideEnabled", { enabled: true, type: "accelerometer" });
@@ -132,7 +137,8 @@ test("a walking phone gives its cadence over TLS, and one with no sensor is offe
   t.after(() => clearInterval(walking));
   await page.choice("Move").tap();
   await until(async () => Math.abs((await page.locator("#level").textContent()) - 110) <= 3);
-  await page.look("motion");
+  await look(page, "motion");
+  await dashboard.locator("#inputs .people").getByText("phone 1").waitFor();
   await page.button("Stop").tap();
   await sleep(500);
   const { good, bad } = (await input("feet")).device;
@@ -166,7 +172,7 @@ test("a fingertip on the camera gives its pulse, once the camera is allowed", as
   await page.choice("Your pulse").tap();
   await page.says("Hold it near a lamp");
   await until(async () => Math.abs((await page.locator("#level").textContent()) - 75) <= 3);
-  await page.look("camera");
+  await look(page, "camera");
 
   // As a locked screen does.
   const track = () => page.evaluateHandle(() => document.querySelector("video").srcObject.getTracks()[0]);
@@ -198,7 +204,7 @@ test("a strap's own bytes give its rate, and it is connected again after it drop
   await page.locator("#level").getByText("120").waitFor();
   await page.evaluate(() => (window.strap.near = false));
   await page.says("<b>Strap</b> is out of reach");
-  await page.look("strap");
+  await look(page, "strap");
   const before = (await input("straps")).device.good;
   await page.evaluate(() => (window.strap.near = true));
   await page.says("Wear the strap snugly");
