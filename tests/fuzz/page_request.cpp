@@ -16,9 +16,10 @@ from = "feet.step"
 [[map]]
 from = "strap.heart_rate"
 to = "energy"
+in = [60, 160]
 [scene.dusk]
 energy = 0.1
-map = [{from = "feet.cadence", to = "steps.level"}]
+map = [{from = "feet.cadence", to = "steps.level", in = [0, 180]}]
 [workout.run]
 phases = {length = 60, cadence = 150}
 )";

@@ -1,5 +1,6 @@
 #include <cstdlib>
 #include <sstream>
+#include <utility>
 
 #include "runtime/core/conductor.h"
 #include "runtime/daemon/config.h"

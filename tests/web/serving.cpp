@@ -39,9 +39,9 @@ TEST_CASE("a route is public or guarded, and a file is served whole or in part")
                                                     {"200000-", 416, 0, 0},
                                                     {"9-5", 200, 0, 200'000},
                                                     {"0-1,4-5", 200, 0, 200'000}}) {
-    CAPTURE(std::string(range));
-    CHECK((ask("/open/take", fmt::format("Range: bytes={}\r\n", range)) ==
-           std::pair(status, bytes.substr(from, length))));
+    const std::string header = fmt::format("Range: bytes={}\r\n", range);
+    CAPTURE(header);
+    CHECK((ask("/open/take", header) == std::pair(status, bytes.substr(from, length))));
   }
   dashboard.remove_route("/open/");
   CHECK(ask("/open/take").first == 401);
@@ -103,9 +103,9 @@ TEST_CASE("a bad certificate or key is refused with its cure, and one that runs 
         {"certificate = 'good.pem', key = 'locked.pem'", "has a passphrase"},
         {"certificate = 'good.pem', key = 'bare.pem'", "no private key"},
         {"certificate = 'unlike.pem', key = 'good.pem'", "no usable certificate"}}) {
-    CAPTURE(std::string(keys));
-    const std::string output =
-        output_of(program({"check", folder.write("show.toml", fmt::format("web = {{{}}}", keys))}), 2);
+    const std::string text = fmt::format("web = {{{}}}", keys);
+    CAPTURE(text);
+    const std::string output = output_of(program({"check", folder.write("show.toml", text)}), 2);
     CHECK(count_of("show.toml:1", output) == 1);
     CHECK(count_of(cure, output) == 1);
   }
