@@ -28,10 +28,14 @@ class FrameClock {
   Span next(const Block& block) noexcept;
 
  private:
+  void adjust_skew() noexcept;
+
   std::optional<Instant> expected_;      // when the next callback would come, if it were not late
   Duration earliest_ = Duration::max();  // lateness, in this window
+  std::optional<Duration> last_gap_;     // the same in the last window, unless it jumped
   Duration window_{}, age_{};            // so far
-  double skew_ = 0;                      // by how much a frame is longer than its rate says
+  double crystal_ = 0;                   // by how much a frame is longer than its rate says
+  double skew_ = 0;                      // that, and what closes the gap
 };
 
 }  // namespace tarrean
