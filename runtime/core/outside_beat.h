@@ -14,7 +14,8 @@ struct OutsideBeat {
   Instant time{};
   double quarters = 0;  // its position at `time`
   double bpm = 120;
-  double bar = 4;  // in quarter notes
+  double bar = 4;         // in quarter notes
+  bool in_doubt = false;  // its latest clocks do not fit, and may be the first of a new tempo
 
   double quarters_at(Instant then) const noexcept { return quarters + to_seconds(then - time) * bpm / 60; }
   Instant when(double position) const noexcept {

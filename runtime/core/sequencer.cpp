@@ -53,8 +53,9 @@ void Sequencer::set_sync(const Sync& sync) {
 
 const Sequencer::Cue* Sequencer::next_cue() { return cues_->read_available() ? &cues_->front() : nullptr; }
 
-Ticks Sequencer::next_position() {
-  Ticks next = sync_.sends_clock ? std::min(next_tempo_point_, next_clock_) : next_tempo_point_;
+/// Or a place beyond the next tempo point, if none is known.
+Ticks Sequencer::next_event() {
+  Ticks next = sync_.sends_clock ? next_clock_ : next_tempo_point_ + quarter_note;
   if (const ComposedNote* note = sounding_.first_to_end()) next = std::min(next, NoteEnds::end_of(*note));
   if (const Cue* cue = next_cue()) next = std::min(next, cue->position);
   return next;
@@ -62,15 +63,20 @@ Ticks Sequencer::next_position() {
 
 Instant Sequencer::handover_time(Ticks position, Ticks composed) const {
   // A step that is not composed yet is not passed before its time, so that its notes keep their place. Nor is
-  // anything committed while an outside clock's tempo is still being found.
-  const bool waits = position >= composed || (sync_.outside && position < entry_ + quarter_note * 2);
+  // anything committed while an outside clock's tempo is being found, at an entry or after a jump.
+  const bool unsure = sync_.outside && (sync_.outside->in_doubt || position < entry_ + quarter_note * 2);
+  const bool waits = position >= composed || unsure;
   return playhead_.timeline.when(position) - (waits ? Duration::zero() : lookahead_);
+}
+
+Instant Sequencer::next_work(Ticks event, Ticks composed) const {
+  return std::min(handover_time(event, composed), playhead_.timeline.when(next_tempo_point_));
 }
 
 Instant Sequencer::next_request() const {
   const Ticks step = grid_step * playhead_.steps_wanted;
-  const bool last_has_begun = step - grid_step < next_tempo_point_;
-  if (!last_has_begun) return Instant::max();
+  const bool last_has_its_time = step - grid_step <= next_tempo_point_;
+  if (!last_has_its_time) return Instant::max();
   const Instant time = playhead_.timeline.when(step);
   return std::clamp(playhead_.timeline.when(step - grid_step), time - composing_lead,
                     time - least_composing_lead);
@@ -79,7 +85,7 @@ Instant Sequencer::next_request() const {
 Instant Sequencer::next_due() {
   if (!playhead_.stopped)
     return std::min(
-        {handover_time(next_position(), cues_->composed_until), next_request(), voices_.next_due(levels_)});
+        {next_work(next_event(), cues_->composed_until), next_request(), voices_.next_due(levels_)});
   const Instant now = playhead_.woke_at;
   if (!sync_.outside || !sync_.outside->running) return now + stopped_waking;
   return std::min(now + stopped_waking, sync_.outside->when(BeatChase::next_entry(*sync_.outside, now)));
@@ -99,17 +105,19 @@ void Sequencer::advance(Instant now) {
     answer_accent(*step, now);
   while (true) {
     // Read first, so that no cue of those steps is missed.
-    const Ticks composed = cues_->composed_until, next = next_position();
-    if (handover_time(next, composed) > now) break;
+    const Ticks composed = cues_->composed_until, next = next_event();
+    if (next_work(next, composed) > now) break;
+    if (next_tempo_point_ < next || (next_tempo_point_ == next && timeline.when(next) <= now)) {
+      update_tempo();
+      continue;
+    }
     handed_until_ = std::max(handed_until_, timeline.when(next));
     ComposedNote* ending = sounding_.first_to_end();
     const Cue* cue = next_cue();
     // A bar goes before its clock, which may carry a Start, and the clock before the notes, which a cable
     // would make it wait for.
     const bool opens_bar = cue && cue->position == next && std::holds_alternative<BarStart>(cue->what);
-    if (next == next_tempo_point_) {
-      update_tempo();
-    } else if (!opens_bar && sync_.sends_clock && next == next_clock_) {
+    if (!opens_bar && sync_.sends_clock && next == next_clock_) {
       send_clock(event_at(next), !playhead_.bar.silent);
       next_clock_ = next + MidiClock::spacing;
     } else if (!opens_bar && ending && NoteEnds::end_of(*ending) == next) {
@@ -133,7 +141,7 @@ Event Sequencer::event_now(Instant now) {
   const Timeline& timeline = holds(playhead_.timeline) ? playhead_.timeline
                                                        : *std::find_if(earlier_timelines_.begin(),
                                                                        earlier_timelines_.end() - 1, holds);
-  const Ticks position = std::min(timeline.position_at(now), next_position());
+  const Ticks position = std::min({timeline.position_at(now), next_event(), next_tempo_point_});
   return {now, now < handed_until_ ? position : std::max(position, position_)};
 }
 
@@ -162,6 +170,7 @@ void Sequencer::update_tempo() {
   Timeline& timeline = playhead_.timeline;
   Event event = event_at(next_tempo_point_);
   position_ = event.position;
+  handed_until_ = event.time;
   if (const Tempo tempo = Tempo::from_bpm(wanted_tempo());
       next_tempo_point_ == entry_ || tempo != timeline.tempo()) {
     std::shift_right(earlier_timelines_.begin(), earlier_timelines_.end(), 1);

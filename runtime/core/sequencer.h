@@ -28,7 +28,9 @@ struct Playhead {
 
 /// Keeps the beat, hands each note over ahead of its time, and ends every note that it starts. What answers a
 /// gesture (an accent, a controller, a mute, a panic) bears the present time, and overrules what has gone
-/// ahead. One thread may call `cue` and `inform` while another calls the rest, which never allocate or block.
+/// ahead. A tempo moves only what follows it, so it is left open until its own time, or until the first event
+/// after it must be handed over. One thread may call `cue` and `inform` while another calls the rest, which
+/// never allocate or block.
 class Sequencer {
  public:
   /// A step is asked for one step before it sounds, but within these two.
@@ -88,8 +90,9 @@ class Sequencer {
   struct Cues;
 
   const Cue* next_cue();
-  Ticks next_position();
+  Ticks next_event();
   Instant handover_time(Ticks position, Ticks composed) const;
+  Instant next_work(Ticks event, Ticks composed) const;
   Instant next_request() const;
   Event event_at(Ticks position) const;
   Event event_now(Instant now);

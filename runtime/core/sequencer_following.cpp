@@ -39,12 +39,13 @@ void Sequencer::stop(Instant now) {
   handed_until_ = std::max(handed_until_, now);  // the next entry may lie in the past
   // The pedals go down again over silence.
   send_held_pedals(event, true);
+  Ticks untouched = next_tempo_point_;
   if (next_tempo_point_ > entry_) {
+    untouched = std::max(untouched, playhead_.bar_began + Ticks{1});
     if (sync_.sends_clock) send_clock(event_at(position_), false);
     start_again_at_ = now + longest_pause;
   }
-  wait_at(playhead_.bar_began +
-          round_up(next_tempo_point_ - playhead_.bar_began, bar_ticks(playhead_.bar.metre)));
+  wait_at(playhead_.bar_began + round_up(untouched - playhead_.bar_began, bar_ticks(playhead_.bar.metre)));
   playhead_.stopped = true;
 }
 

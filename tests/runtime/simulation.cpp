@@ -144,7 +144,7 @@ TEST_CASE("working ahead does not loosen the beat's lock on a walker who speeds 
   };
   const double at_once = distance({}), ahead = distance(Sequencer::usual_lookahead);
   MESSAGE("from step to beat: ", ahead, " ms, and ", at_once, " ms without lookahead");
-  CHECK(ahead < at_once + 2);
+  CHECK(ahead < at_once + 0.5);
 }
 
 TEST_CASE("each shipped configuration answers its simulated sensor") {

@@ -26,8 +26,9 @@ struct SimulatedCard final : Output {
         return true;
       });
       frames += period;
-      next_call = std::max(next_call, time_of(frames) + jitter * std::int64_t(random() % 1000) *
-                                                            std::int64_t(random() % 1000) / 1'000'000);
+      next_call = std::max(
+          next_call, time_of(frames) + slip +
+                         jitter * std::int64_t(random() % 1000) * std::int64_t(random() % 1000) / 1'000'000);
     }
     now = end;
   }
@@ -50,6 +51,7 @@ struct SimulatedCard final : Output {
 
   double drift = 0;
   Duration jitter{}, lost{};
+  Duration slip{};  // of the callbacks against the frames
   FrameScheduler scheduler{FrameScheduler::Answers::soonest};
   std::minstd_rand random;
   Instant now{}, next_call{};
@@ -110,6 +112,45 @@ TEST_CASE("after an overrun the frames find the time again, and an answer never 
   CHECK(latency(0ms) < 6ms);
   card.run_until(3s);
   CHECK(std::chrono::abs(latency(60ms) - usual) < 50us);
+}
+
+TEST_CASE("a card that slips by 2 ms, or runs 400 ppm fast, moves no note by 0.1 ms against its neighbour") {
+  for (const auto& [slip, drift] : {std::pair(2ms, 0.0), {-2ms, 0.0}, {0ms, 400e-6}, {0ms, -400e-6}}) {
+    CAPTURE(drift);
+    SimulatedCard card;
+    card.drift = drift;
+    card.jitter = 1ms;
+    for (Instant time = 1s; time < 90s; time += 1s) {
+      card.run_until(time - 60ms);
+      card.play({time, {}, MidiMessage::make(MidiMessage::note_on, 0, 60, 80)});
+      if (time == 40s) card.slip = slip;
+    }
+    CHECK(card.worst_step(slip == 0ms ? 70s : 30s).count() < Duration(100us).count());
+    const auto [due, sounds] = card.onsets.back();
+    CHECK(std::chrono::abs(sounds + slip - due - 5333us).count() < Duration(100us).count());
+  }
+}
+
+TEST_CASE("working ahead does not delay a change of tempo") {
+  for (Instant moment = 1s; moment < 1125ms; moment += 7ms) {
+    const auto onsets_with = [&](Duration lookahead) {
+      EventLog log;
+      OrderedOutput ordered(log);
+      Sequencer sequencer(ordered, lookahead);
+      for (int step = 0; step < 16; ++step)
+        sequencer.cue({grid_step * step, {{grid_step * step, grid_step}}});
+      while (sequencer.next_due() < moment) sequencer.advance(std::max(Instant(), sequencer.next_due()));
+      sequencer.set_levels({.heard_at = moment, .tempo = 150, .tempo_slew = 1000}, moment);
+      while (sequencer.next_due() < 3s) sequencer.advance(sequencer.next_due());
+      ordered.deliver_before(Instant::max());
+      std::vector<Instant> onsets;
+      for (const Event& note : log.messages(MidiMessage::note_on)) onsets.push_back(note.time);
+      return onsets;
+    };
+    const std::vector<Instant> onsets = onsets_with(Sequencer::usual_lookahead);
+    CHECK(onsets == onsets_with({}));
+    CHECK(onsets.at(10) - onsets.at(9) == 100ms);
+  }
 }
 
 /// Lead notes on 60 that last a step each, of which two have sounded and a third has gone ahead.

@@ -74,6 +74,16 @@ TEST_CASE("following a jittery clock, our beat stays within 3 ms of its true one
   }
 }
 
+TEST_CASE("working ahead does not loosen the hold on a clock that ramps or jumps") {
+  CHECK(std::ranges::max(measure_following({.final_bpm = 140, .change = 20s, .jitter = 1ms, .seed = 105})) <
+        1.6);
+  // Three clocks tell a jump from a hold-up, and each is 3 ms early. The note may come before a fourth.
+  for (int clock = 0; clock < 6; ++clock) {
+    const ClockTrial jump{.final_bpm = 140, .changes_at = 20s + 20833us * clock, .jitter = 1ms, .seed = 106};
+    CHECK(std::ranges::max(measure_following(jump)) < (clock == 2 ? 12.5 : 9.5));
+  }
+}
+
 TEST_CASE("the music waits for Start, ends its notes at Stop, and continues on the song's next bar line") {
   Daw daw;
   daw.send({{MidiMessage::stop}});

@@ -15,7 +15,8 @@ std::vector<Instant> true_pulses(const ClockTrial& trial) {
   std::vector<Instant> pulses;
   for (Instant time = 1s; time < 61s;) {
     pulses.push_back(time);
-    const double done = std::clamp(to_seconds(time - 20s) / to_seconds(trial.change + 1ns), 0.0, 1.0);
+    const double done =
+        std::clamp(to_seconds(time - trial.changes_at) / to_seconds(trial.change + 1ns), 0.0, 1.0);
     time += from_seconds(60 / std::lerp(trial.bpm, trial.final_bpm, done) / 24);
   }
   return pulses;

@@ -9,8 +9,9 @@ namespace tarrean {
 /// A simulated MIDI clock of one minute.
 struct ClockTrial {
   double bpm = 120;
-  double final_bpm = bpm;  // reached over `change`, from the 20th second on
+  double final_bpm = bpm;  // reached over `change`, from `changes_at` on
   Duration change{};
+  Instant changes_at = std::chrono::seconds(20);
   Duration jitter{};     // each pulse is off by up to so much, either way
   Duration buffer{};     // or the sender gathers pulses into periods this long; their mean delay is taken off
   bool held_up = false;  // every 5 s, for 50 ms

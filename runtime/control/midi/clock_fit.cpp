@@ -14,6 +14,8 @@ constexpr double least_jitter = 0.1e-3;
 constexpr double agreement = 2, doubt = 4;
 /// Lines are compared this many clocks ahead, where the sequencer uses them.
 constexpr double ahead = 2;
+/// The misses are averaged over so many clocks, and count beyond so many of that mean's standard deviations.
+constexpr double miss_memory = 48, miss_threshold = 2.5;
 /// Of MIDI clock, from 600 to 10 quarter notes a minute.
 constexpr double shortest_period = 60.0 / 24 / 600, longest_period = 60.0 / 24 / 10;
 
@@ -38,6 +40,7 @@ struct ClockFit::Line {
 void ClockFit::restart() {
   points_.clear();
   doubted_.clear();
+  mean_miss_ = 0;
   period_before_ = period_;
 }
 
@@ -45,9 +48,18 @@ void ClockFit::add(Instant time) {
   const Point point{++index_, to_seconds(time)};
   latest_ += period_;
   if (!believe(point)) return;
+  if (points_.size() > jitter_fit) {
+    const double most = 3 * std::sqrt(variance_);
+    mean_miss_ += (std::clamp(point.time - latest_, -most, most) - mean_miss_) / miss_memory;
+  }
   points_.push_front(point);
   if (points_.size() > longest_fit) points_.resize(longest_fit);
   fit();
+}
+
+Instant ClockFit::latest() const {
+  const double by_chance = miss_threshold * std::sqrt(variance_ / (2 * miss_memory));
+  return from_seconds(latest_ + mean_miss_ - std::clamp(mean_miss_, -by_chance, by_chance));
 }
 
 bool ClockFit::believe(const Point& point) {

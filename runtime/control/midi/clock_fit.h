@@ -10,7 +10,8 @@ namespace tarrean {
 
 /// Finds the even clock behind jittery times. It fits lines to the latest 4, 6, 9 ... clocks, and takes the
 /// longest that agrees with all shorter ones, given the jitter that it has seen: a steady clock is averaged
-/// over seconds, and a change of tempo is followed at once.
+/// over seconds, and a change of tempo is followed at once. A line lags behind a tempo that ramps, so the
+/// mean of its recent misses is added, as far as jitter does not explain it.
 class ClockFit {
  public:
   /// `period` stands until the clocks show another.
@@ -23,8 +24,10 @@ class ClockFit {
   void restart();
 
   /// When the last clock should have come.
-  Instant latest() const { return from_seconds(latest_); }
+  Instant latest() const;
   Duration period() const { return from_seconds(period_); }
+  /// The last clock lay far off the line, and is not believed yet.
+  bool in_doubt() const { return !doubted_.empty(); }
 
  private:
   struct Point {
@@ -40,6 +43,7 @@ class ClockFit {
   std::vector<Point> doubted_;  // far off the line: held up on the way, or the first of a new tempo
   std::int64_t index_ = 0;
   double latest_ = 0;
+  double mean_miss_ = 0;  // of the clocks against the line, in seconds
   double period_;
   double period_before_ = period_;  // the restart
   double variance_ = 2e-3 * 2e-3;   // of the jitter

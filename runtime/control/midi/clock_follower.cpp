@@ -45,8 +45,11 @@ void ClockFollower::hear_clock(Instant time) {
 }
 
 OutsideBeat ClockFollower::beat() const {
-  return {running_, fit_.latest(), double(position_) / clocks_a_quarter,
-          60 / to_seconds(fit_.period()) / clocks_a_quarter};
+  return {.running = running_,
+          .time = fit_.latest(),
+          .quarters = double(position_) / clocks_a_quarter,
+          .bpm = 60 / to_seconds(fit_.period()) / clocks_a_quarter,
+          .in_doubt = fit_.in_doubt()};
 }
 
 }  // namespace tarrean
