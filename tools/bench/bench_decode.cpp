@@ -8,6 +8,7 @@
 #include "base/statistics.h"
 #include "model/compose/word_sampler.h"
 #include "model/host/batch.h"
+#include "tools/bench/json.h"
 
 namespace tarrean {
 namespace {
@@ -52,20 +53,21 @@ double milliseconds_a_batched_word(const SharedWeights& weights) {
   return median_milliseconds(31, round) / double(samplers.size());
 }
 
-/// `measure` returns a size's figures as JSON members, and as words.
-void for_each_size(bool json,
-                   const std::function<std::pair<std::string, std::string>(const SharedWeights&)>& measure) {
-  std::vector<std::string> entries;
+/// `measure` returns a size's figures as JSON, and as words.
+void for_each_size(
+    bool json,
+    const std::function<std::pair<boost::json::object, std::string>(const SharedWeights&)>& measure) {
+  boost::json::object entries;
   for (const std::string_view name : {"small", "medium", "paper"}) {
     const NetworkSizes sizes = named_sizes(name);
     const auto weights = std::make_shared<const EngineWeights>(sizes, initial_weights(sizes, 1));
     const auto [members, words] = measure(weights);
-    entries.push_back(fmt::format("\"{}\": {{{}}}", name, members));
+    entries[name] = members;
     if (!json)
       fmt::print("  {:<7}{:2} × {}  {}  ({})\n", name, sizes.layers, sizes.width, words,
                  weights->engine->description());
   }
-  if (json) fmt::print("{{{}}}\n", fmt::join(entries, ", "));
+  if (json) print_json(entries);
 }
 
 }  // namespace
@@ -74,7 +76,7 @@ void bench_decode_command(const BenchDecodeOptions& options) {
   if (!options.json) fmt::print("One word on one thread, full memory, sampling included\n");
   for_each_size(options.json, [](const SharedWeights& weights) {
     const double ms = milliseconds_a_word(weights);
-    return std::pair(fmt::format("\"ms\": {:.4f}", ms), fmt::format("{:7.3f} ms", ms));
+    return std::pair(boost::json::object{{"ms", ms}}, fmt::format("{:7.3f} ms", ms));
   });
 }
 
@@ -89,11 +91,12 @@ void bench_batch_command(const BenchDecodeOptions& options) {
     const std::vector<Features> theme(512, Context().features({}));
     const double stepped = 1e3 / median_milliseconds(512, [&] { decoder.step(theme[0]); });
     const double primed = 512e3 / median_milliseconds(5, [&] { decoder.prime(theme); });
-    return std::pair(
-        fmt::format(R"("alone": {:.0f}, "together": {:.0f}, "stepped": {:.0f}, "primed": {:.0f})", alone,
-                    together, stepped, primed),
-        fmt::format("{:6.0f} {:6.0f} ({:.1f}×); {:6.0f} {:6.0f} ({:.1f}×)", alone, together, together / alone,
-                    stepped, primed, primed / stepped));
+    return std::pair(boost::json::object{{"alone", std::lround(alone)},
+                                         {"together", std::lround(together)},
+                                         {"stepped", std::lround(stepped)},
+                                         {"primed", std::lround(primed)}},
+                     fmt::format("{:6.0f} {:6.0f} ({:.1f}×); {:6.0f} {:6.0f} ({:.1f}×)", alone, together,
+                                 together / alone, stepped, primed, primed / stepped));
   });
 }
 

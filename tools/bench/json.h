@@ -13,6 +13,15 @@ inline boost::json::value json_number(double value) {
   return std::isfinite(value) ? boost::json::value(value) : nullptr;
 }
 
-inline void print_json(const boost::json::value& value) { fmt::print("{}\n", serialize(value)); }
+/// If set, it gets what would be printed, so that several commands can give one document.
+inline boost::json::value* json_destination = nullptr;
+
+inline void print_json(const boost::json::value& value) {
+  if (json_destination) {
+    *json_destination = value;
+  } else {
+    fmt::print("{}\n", serialize(value));
+  }
+}
 
 }  // namespace tarrean

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "base/platform/hand_over.h"
 #include "tools/bench/bench_decode.h"
 #include "tools/bench/bench_waits.h"
+#include "tools/bench/json.h"
 #include "tools/cli/subcommands.h"
 
 namespace tarrean::cli {
@@ -13,18 +12,16 @@ namespace {
 
 /// Those that need no data, server or trainer, and end within a minute.
 void run_quick_benches(CLI::App& bench, bool json) {
-  const char* before = "{";
+  boost::json::object results;
   for (const char* name : {"decode", "batch", "timing", "sound", "dashboard", "stage", "class", "streams",
                            "flood", "pulse", "reload", "waits"}) {
-    if (json) {
-      fmt::print("{}\"{}\": ", std::exchange(before, ","), name);
-    } else {
-      fmt::print("\n== bench {}\n", name);
-    }
+    if (!json) fmt::print("\n== bench {}\n", name);
+    json_destination = &results[name];
     std::fflush(stdout);
     bench.get_subcommand(name)->parse(json ? "--json" : "");
   }
-  if (json) fmt::print("}}\n");
+  json_destination = nullptr;
+  if (json) print_json(results);
 }
 
 void add_trainer_bench(CLI::App& bench, const char* name, const char* summary) {
