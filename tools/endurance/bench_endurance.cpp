@@ -53,6 +53,10 @@ void bench_week_command(const BenchSimulatedOptions& options) {
   print_figures(figures, options.json);
 }
 
+void bench_month_command(const BenchSimulatedOptions& options) {
+  bench_week_command({options.duration.empty() ? "30d" : options.duration, options.seed, options.json});
+}
+
 void bench_year_command(const BenchSimulatedOptions& options) {
   const Duration length = parse_playing_time(options.duration.empty() ? "366d" : options.duration);
   StatusLine line;

@@ -6,13 +6,14 @@
 
 namespace tarrean {
 
-/// `tarrean bench week` and `tarrean bench year`
+/// `tarrean bench week`, `month` and `year`
 struct BenchSimulatedOptions {
   std::string duration;  // empty: as the command is named
   std::uint64_t seed = 1;
   bool json = false;
 };
 void bench_week_command(const BenchSimulatedOptions& options);
+void bench_month_command(const BenchSimulatedOptions& options);
 void bench_year_command(const BenchSimulatedOptions& options);
 
 /// `tarrean bench faults`

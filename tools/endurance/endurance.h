@@ -33,7 +33,7 @@ struct Endurance {
   std::vector<std::string> failures;  // a line for each fault that was not survived
 };
 
-/// Detectors, maps, composer and sequencer on a simulated clock, with a fault after every `fault_gap` on
+/// The whole core on a simulated clock, with a fault after every `fault_gap` on
 /// average.
 Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t seed, const Progress& progress);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/core/event.h"
+#include "runtime/core/levels.h"
 #include "tools/rigs/note_ledger.h"
 
 namespace tarrean {
@@ -22,7 +23,8 @@ class Timekeeper final : public Output {
     const auto* message = std::get_if<MidiMessage>(&event.what);
     if (!message) return;
     ledger.hear(*message, now_);
-    if (message->type() != MidiMessage::note_on) return;
+    // A voice answers a gesture, between the ticks.
+    if (message->type() != MidiMessage::note_on || !part_on(message->channel())) return;
     latest = std::max(latest, now_ - event.time);
     if (now_ != event.time) return;
     const Duration error =
