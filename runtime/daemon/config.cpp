@@ -73,8 +73,8 @@ Config read_config_text(const std::string& text, const std::filesystem::path& fi
                         const std::vector<std::string>& changes) {
   const Entry root = Entry::parse(text, file, changes);
   std::vector<std::string_view> tables(performance_tables.begin(), performance_tables.end());
-  tables.insert(tables.end(),
-                {"output", "web", "midi", "link", "control", "streams", "mqtt", "recording", "state"});
+  tables.insert(tables.end(), {"output", "web", "midi", "link", "control", "streams", "mqtt", "visits",
+                               "recording", "state"});
   root.allow_only(tables);
 
   std::vector<InputSource> sources;
@@ -102,6 +102,7 @@ Config read_config_text(const std::string& text, const std::filesystem::path& fi
   }
   if (const auto streams = root.find("streams"))
     checked_port(config.streams.emplace(read_streams(*streams, config)).port, *streams, config);
+  if (const auto visits = root.find("visits")) config.visits = read_visits(*visits, config);
   if (const auto recording = root.find("recording")) config.recording = read_recording_limits(*recording);
   if (const auto state = root.find("state")) config.state_file = read_state_file(*state);
   for (const Entry& table : root.members()) config.written[table.key()] = table.written();

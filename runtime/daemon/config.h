@@ -8,6 +8,7 @@
 #include "runtime/daemon/input_table.h"
 #include "runtime/daemon/recording_limits.h"
 #include "runtime/outputs/output_settings.h"
+#include "runtime/outputs/visits/visit_settings.h"
 #include "runtime/web/web_settings.h"
 
 namespace tarrean {
@@ -21,6 +22,7 @@ struct Config : PerformanceSettings {
   std::optional<CommandPortSettings> control;
   std::optional<StreamsSettings> streams;
   std::optional<MqttSettings> mqtt;
+  std::optional<VisitSettings> visits;
   RecordingLimits recording;
   std::filesystem::path state_file;  // empty: nothing is remembered
 

@@ -10,7 +10,9 @@
 #include "runtime/daemon/sensor_archives.h"
 #include "runtime/outputs/midi/midi_output.h"
 #include "runtime/outputs/midi/midi_port.h"
+#include "runtime/outputs/sound/sound_output.h"
 #include "runtime/outputs/takes/take_output.h"
+#include "runtime/outputs/visits/visit_recorder.h"
 #include "runtime/web/join/room.h"
 #include "runtime/web/join_advice.h"
 
@@ -46,7 +48,18 @@ Installation::Installation(boost::asio::io_context& io, Config config, const std
 void Installation::configure_outputs(const Config& config, bool starting) {
   std::vector<OutputSettings> all = config.outputs;
   all.insert(all.end(), takes_.begin(), takes_.end());
+  if (config.visits) configure_visits(config);
+  if (visits_) all.push_back(visits_output(visits_));
   outputs_.configure(all, {clock_, config, starting});
+}
+
+void Installation::configure_visits(const Config& config) {
+  const VisitSound sound{sound_of(config.outputs), heard_channels(config.outputs)};
+  if (!visits_) visits_ = std::make_shared<VisitRecorder>(*config.visits, sound);
+  if (visits_->store()->folder() != config.visits->folder)
+    throw UserError(
+        "visits.folder: stop Tarrean and move the folder first, or its pages would never be deleted");
+  visits_->configure(*config.visits, sound);
 }
 
 void Installation::open_takes(const std::filesystem::path& take) {
@@ -65,6 +78,7 @@ void Installation::configure_control() {
   osc_control_->configure(config_, config_.control, config_.streams);
   if (dashboard_) dashboard_->show_streams(config_.streams ? config_.streams->each : nullptr);
   if (dashboard_) dashboard_->open_to(performance_->room());
+  if (dashboard_) dashboard_->show_visits(visits_ ? visits_->store() : nullptr, config_.visits.has_value());
   if (!config_.mqtt) return;
   const auto listen = [this] {
     if (smart_home_) smart_home_->listen();
@@ -117,6 +131,8 @@ void Installation::add_own_states(Report& report) const {
       if (!trouble.empty()) states.push_back({name, trouble, true});
     }
   }
+  if (config_.visits && !dashboard_)
+    states.push_back({"kiosk", "add a [web] table, or no visit's page is served", true});
   if (!config_.hours.empty()) states.push_back({"hours", std::string(period_names[int(status.period)])});
   if (status.occupied) states.push_back({"room", *status.occupied ? "occupied" : "empty"});
   for (const std::string& input : status.frozen) {

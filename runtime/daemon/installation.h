@@ -11,6 +11,8 @@
 
 namespace tarrean {
 
+class VisitRecorder;
+
 /// All that a configuration names, playing. It belongs to the thread that runs `io`, which must not run again
 /// after `close` or the destructor.
 class Installation {
@@ -46,6 +48,7 @@ class Installation {
 
  private:
   void configure_outputs(const Config& config, bool starting);
+  void configure_visits(const Config& config);
   void open_takes(const std::filesystem::path& take);
   void configure_control();
   void change_over(Revision revision);
@@ -57,7 +60,8 @@ class Installation {
   const Clock& clock_;
   Config config_;
   std::optional<HeldControls> held_;
-  std::vector<OutputSettings> takes_;  // of the command line or a fallback, which outlast any reload
+  std::vector<OutputSettings> takes_;      // of the command line or a fallback, which outlast any reload
+  std::shared_ptr<VisitRecorder> visits_;  // outlasts its table, so that its pages are still deleted in time
   std::string refusal_;
   Editor editor_{editor_host(), config_.text};
 

@@ -21,6 +21,7 @@
 #include "runtime/web/recent_music.h"
 #include "runtime/web/requests.h"
 #include "runtime/web/server/server.h"
+#include "runtime/web/visits/visit_routes.h"
 
 namespace tarrean {
 
@@ -151,6 +152,12 @@ class Dashboard::Parts final : public Site {
     });
   }
 
+  void show_visits(const std::shared_ptr<const VisitStore>& store, bool recording) {
+    const Kiosk kiosk{recording, [this] { return public_url(); }, [this] { return join_link(); }};
+    for (const Route& route : visit_routes(store, kiosk)) add_route(route);
+    server->post([this, store] { visits_ = store; });
+  }
+
   std::string state(bool with_token) const {
     const WebServer::State state = server->state();
     if (state.port != 0) return access_.address(state.port, with_token, state.certified_names);
@@ -275,7 +282,7 @@ class Dashboard::Parts final : public Site {
     if (request.path == "/api/status") return {200, status_json(*snapshot_, served_), "application/json"};
     if (request.path == "/api/recent.mid") return {200, recent_.midi_file(), "audio/midi"};
     if (request.path == "/metrics")
-      return {200, metrics_of(*snapshot_), "text/plain; version=0.0.4; charset=utf-8"};
+      return {200, metrics_of(*snapshot_, visits_.get()), "text/plain; version=0.0.4; charset=utf-8"};
     if (auto file = snapshot_->draft ? download(request.path, *snapshot_->draft) : std::nullopt)
       return *std::move(file);
     return {404, "No such page. There are /, /api/status, /api/recent.mid and /metrics.\n"};
@@ -326,6 +333,7 @@ class Dashboard::Parts final : public Site {
   // The server's thread.
   PerformanceSettings served_;
   std::shared_ptr<const PerformanceSettings> served_stream_;
+  std::shared_ptr<const VisitStore> visits_;
   Instant next_people_{};
   SoundSettings sound_;
   std::bitset<MidiMessage::channels> heard_;
@@ -353,6 +361,10 @@ void Dashboard::reconfigure(const PerformanceSettings& settings, const std::vect
 
 void Dashboard::show_streams(std::shared_ptr<const PerformanceSettings> stream) {
   parts_->show_streams(std::move(stream));
+}
+
+void Dashboard::show_visits(const std::shared_ptr<const VisitStore>& store, bool recording) {
+  parts_->show_visits(store, recording);
 }
 
 void Dashboard::add_route(const Route& route) { parts_->add_route(route); }

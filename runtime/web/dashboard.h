@@ -11,6 +11,7 @@
 namespace tarrean {
 
 class Room;
+class VisitStore;
 
 /// The live page, /api/status and /metrics. It is one of the performance's outputs, and must outlive it.
 /// The sequencer only ever hands it events, and the sensors' thread copies of the status: all else happens on
@@ -37,6 +38,9 @@ class Dashboard final : public Output {
 
   /// What each personal stream plays by, or null.
   void show_streams(std::shared_ptr<const PerformanceSettings> stream);
+
+  /// Serves the kiosk, and the pages and counts of `store`, which may be null. `recording`: it gets new ones.
+  void show_visits(const std::shared_ptr<const VisitStore>& store, bool recording);
 
   /// Any thread may call these two. A route replaces one of the same path. A request that is being answered
   /// keeps a copy of its route.

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "runtime/outputs/visits/visit_store.h"
+
 namespace tarrean {
 namespace {
 
@@ -73,9 +75,26 @@ void add_port(Metrics& metrics, const Status::Port& port) {
   }
 }
 
+void add_visits(Metrics& metrics, const VisitStore& store) {
+  constexpr std::size_t most_days = 31;
+  const VisitDays days = store.days();
+  VisitDay all;
+  for (std::size_t left = days.size(); const auto& [date, day] : days) {
+    all = {all.visits + day.visits, all.seconds + day.seconds};
+    if (left-- > most_days) continue;
+    metrics.add("day_visits", "Visits that began on a day.", double(day.visits), label("day", date));
+    metrics.add("day_visit_seconds", "Their length together.", day.seconds, label("day", date));
+  }
+  metrics.add("visits_total", "Visits ever counted in this folder.", double(all.visits));
+  metrics.add("visit_seconds_total", "Their length together.", all.seconds);
+  const VisitStore::Use use = store.use();
+  metrics.add("visit_pages", "Pages that are kept now.", double(use.pages));
+  metrics.add("visit_bytes", "The size of their files.", double(use.bytes));
+}
+
 }  // namespace
 
-std::string metrics_of(const Snapshot& snapshot) {
+std::string metrics_of(const Snapshot& snapshot, const VisitStore* visits) {
   const Status& status = snapshot.status;
   Metrics metrics;
   metrics.add("uptime_seconds", "Since the first beat.", to_seconds(status.now));
@@ -103,6 +122,7 @@ std::string metrics_of(const Snapshot& snapshot) {
     metrics.add("stream_notes_total", "Notes of all streams.", double(streams->notes));
     metrics.add("stream_late_notes_total", "Those not sent before their time.", double(streams->late_notes));
   }
+  if (visits) add_visits(metrics, *visits);
   return metrics.text();
 }
 

@@ -4,7 +4,9 @@
 
 namespace tarrean {
 
-/// In Prometheus's text format.
-std::string metrics_of(const Snapshot& snapshot);
+class VisitStore;
+
+/// In Prometheus's text format. `visits` may be null.
+std::string metrics_of(const Snapshot& snapshot, const VisitStore* visits);
 
 }  // namespace tarrean

@@ -154,6 +154,7 @@ void check_command(const MusicOptions& options) {
     text += fmt::format("dashboard: on {}, port {}\n", config.web->listen.host, config.web->listen.port);
   if (!config.hours.empty()) text += describe(config.hours);
   if (config.presence) text += describe(*config.presence, config.inputs);
+  if (config.visits) text += describe(*config.visits, *config.presence->visits);
   if (config.mqtt) text += describe(*config.mqtt);
   if (!config.state_file.empty()) text += fmt::format("state: kept in {}\n", config.state_file.string());
   fmt::print("{}The configuration is valid.\n", text);

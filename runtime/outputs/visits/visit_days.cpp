@@ -20,8 +20,9 @@ VisitDays read_visit_days(const std::filesystem::path& file) {
 
 void write_visit_days(const std::filesystem::path& file, const VisitDays& days) {
   std::string text = "\n[days]\n";
+  // Whole seconds, as our TOML reader limits the dots in a file.
   for (const auto& [date, day] : days) {
-    text += fmt::format("{} = {{visits = {}, seconds = {:.1f}, longest = {:.1f}}}\n", date, day.visits,
+    text += fmt::format("{} = {{visits = {}, seconds = {:.0f}, longest = {:.0f}}}\n", date, day.visits,
                         day.seconds, day.longest);
   }
   write_stored_table(file, text);

@@ -85,7 +85,7 @@ std::string VisitPicture::svg(Duration length, std::string_view caption) const {
 <rect x="-540" y="-540" width="1080" height="1080" fill="url(#glow)"/>
 <g font-family="system-ui, sans-serif" text-anchor="middle">
 <text y="14" font-size="64" font-weight="300" fill="#e9edf6">{}</text><text y="52" font-size="21" fill="#9aa4bc">{}</text></g>
-<g fill="none" stroke-linecap="round">
+<g fill="none" stroke-linecap="round" stroke-linejoin="round">
 )svg",
       clock_face(length), caption);
   for (const double part : {0.0, 1 / 3.0, 2 / 3.0, 1.0})

@@ -135,6 +135,12 @@ bool VisitRecorder::extend_take(const Open& open, const News& news) {
     pass_until(visit.began);
     take_.emplace(store_->folder_of(open.id), choices_->sound, Event{visit.began, bar_line_}, in_force_,
                   open.began);
+    // A visit in the middle of a long chord would begin with silence.
+    for (auto [key, note] : held_) {
+      note.length -= visit.began - std::exchange(note.time, visit.began);
+      note.position = position_;
+      if (note.length > 300ms) take_->play(note);
+    }
     saved_length_ = Duration::min() / 2;
   }
   const Instant end = std::min(visit.seen, take_->reached() + longest_piece);
@@ -148,8 +154,8 @@ bool VisitRecorder::extend_take(const Open& open, const News& news) {
   if (!visit.over && unsaved > (has_paused ? 0s : std::max<Duration>(3s, take_->length() / 10))) {
     saved_length_ = take_->length();
     take_->save();
-    store_->note_page(open.id, to_seconds(take_->length()), take_->notes(), false);
     store_->save();
+    store_->note_page(open.id, to_seconds(take_->length()), take_->notes(), false);
   }
   return is_short;
 }
@@ -162,6 +168,11 @@ void VisitRecorder::pass_event() {
   const Event& event = waiting_.front();
   in_force_.note(event);
   if (std::holds_alternative<BarStart>(event.what)) bar_line_ = event.position;
+  position_ = event.position;
+  if (const auto* message = std::get_if<MidiMessage>(&event.what); message && message->is_note()) {
+    held_.erase({message->channel(), message->number()});
+    if (message->type() == MidiMessage::note_on) held_[{message->channel(), message->number()}] = event;
+  }
   waiting_.pop_front();
 }
 
@@ -177,7 +188,7 @@ void VisitRecorder::tell_state() {
                               : !sweep_failure_.empty() ? sweep_failure_
                                                         : store_->trouble();
   const std::string words =
-      trouble.empty() ? "each one's music is stored in " + choices_->settings.folder.string() : trouble;
+      trouble.empty() ? "their music is kept in " + choices_->settings.folder.string() : trouble;
   if (std::exchange(told_, words) != words) set_state(words, !trouble.empty());
 }
 

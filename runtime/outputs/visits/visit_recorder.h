@@ -64,8 +64,9 @@ class VisitRecorder final : public SlowOutput {
 
   std::shared_ptr<const Choices> choices_;
   std::deque<Event> waiting_;
-  SettingsInForce in_force_;  // before those
-  Ticks bar_line_;
+  SettingsInForce in_force_;                   // before those
+  std::map<std::pair<int, int>, Event> held_;  // the starts of the notes that sound, by channel and pitch
+  Ticks bar_line_, position_;
   std::deque<Open> open_;
   std::optional<VisitTake> take_;  // of the first of them
   Duration saved_length_{};

@@ -9,7 +9,7 @@ namespace tarrean {
 struct VisitSettings {
   std::filesystem::path folder;
   Duration keep = std::chrono::hours(24);
-  Duration show = std::chrono::seconds(45);  // a link on the kiosk, after the last sign of life
+  Duration show = std::chrono::seconds(30);  // a link on the kiosk, after the last sign of life
   std::uint64_t most_bytes = 1'000'000'000;
   std::string title;  // of the kiosk and of each page
 };

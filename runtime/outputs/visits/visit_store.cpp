@@ -112,6 +112,7 @@ std::string VisitStore::begin_page(const std::string& began) {
   std::string id = fresh_secret();
   if (!create_directory(folder_of(id), error))
     throw UserError("{}: cannot write: {}", folder_.string(), error.message());
+  permissions(folder_of(id), std::filesystem::perms::owner_all, error);
   const std::scoped_lock lock(mutex_);
   pages_[id] = {.began = began, .saved_at = clock_.seconds};
   return id;

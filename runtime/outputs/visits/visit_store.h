@@ -61,6 +61,7 @@ class VisitStore {
 
   std::optional<VisitPage> find(const std::string& id) const;
   double seconds_left(const VisitPage& page) const;
+  const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path folder_of(const std::string& id) const;
   VisitSettings settings() const;
   VisitDays days() const;

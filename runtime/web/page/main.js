@@ -15,6 +15,7 @@ import { drawRoll, showReadouts } from "./roll.js";
 import { setUpSound, showSound } from "./sound.js";
 import { setUpTapping } from "./tap.js";
 import { drawTraces } from "./traces.js";
+import { setUpVisits, showVisits } from "./visits.js";
 import { setUpWorkout, showWorkout } from "./workout.js";
 
 let past = new Past();
@@ -28,6 +29,7 @@ const isSettingUp = () => document.body.dataset.view === "setup";
 
 /** @param {Message} message */
 function hear(message) {
+  if (message.type === "greeting" || message.type === "setup") showVisits();
   if (message.type === "error") {
     notify(message.text);
   } else if (message.type === "greeting") {
@@ -86,6 +88,7 @@ setUpLogin();
 setUpListening();
 setUpWorkout();
 setUpControls();
+setUpVisits();
 setUpDraft();
 setUpConnecting(() => past);
 setUpSound();

@@ -1,0 +1,2 @@
+tarrean_suite(tools)
+add_dependencies(test-visits tarrean)
