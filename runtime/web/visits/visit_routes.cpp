@@ -1,7 +1,8 @@
 #include "runtime/web/visits/visit_routes.h"
 
+#include <boost/json.hpp>
+
 #include "runtime/outputs/visits/visit_store.h"
-#include "runtime/web/to_json.h"
 #include "runtime/web/visits/qr_code.h"
 
 namespace tarrean {
@@ -11,7 +12,7 @@ std::span<const EmbeddedFile> visit_page_files();
 
 namespace {
 
-using namespace to_json;
+namespace json = boost::json;
 
 constexpr std::string_view visit_path = "/visit/";
 
@@ -26,23 +27,24 @@ json::object link_of(const std::string& url) {
 
 json::object facts_of(const VisitStore& store, const VisitPage& page) {
   return {{"title", store.settings().title}, {"began", page.began},
-          {"seconds", number(page.seconds)}, {"notes", page.notes},
-          {"finished", page.finished},       {"deleted_in", number(store.seconds_left(page))}};
+          {"seconds", page.seconds},         {"notes", page.notes},
+          {"finished", page.finished},       {"deleted_in", store.seconds_left(page)}};
 }
 
 json::object kiosk_of(const VisitStore* store, const Kiosk& kiosk) {
   const std::string url = kiosk.public_url(), join_link = kiosk.join_link();
-  json::object screen{{"title", store ? store->settings().title : ""},
-                      {"keep", store && kiosk.recording ? seconds(store->settings().keep) : nullptr},
-                      {"visit", nullptr},
-                      {"join", join_link.empty() ? nullptr : json::value(link_of(join_link))}};
+  json::object screen{
+      {"title", store ? store->settings().title : ""},
+      {"keep", store && kiosk.recording ? json::value(to_seconds(store->settings().keep)) : nullptr},
+      {"visit", nullptr},
+      {"join", join_link.empty() ? nullptr : json::value(link_of(join_link))}};
   const auto shown = store && kiosk.recording && !url.empty() ? store->shown() : std::nullopt;
   if (!shown) return screen;
   json::object visit = link_of(fmt::format("{}{}{}", url, visit_path, shown->id));
   visit["id"] = shown->id;
-  visit["seconds"] = number(store->find(shown->id).value_or(VisitPage()).seconds);
-  visit["shown_for"] = seconds(shown->until - std::chrono::steady_clock::now());
-  visit["show"] = seconds(store->settings().show);
+  visit["seconds"] = store->find(shown->id).value_or(VisitPage()).seconds;
+  visit["shown_for"] = to_seconds(shown->until - std::chrono::steady_clock::now());
+  visit["show"] = to_seconds(store->settings().show);
   screen["visit"] = std::move(visit);
   return screen;
 }
@@ -55,8 +57,8 @@ json::value counts_of(const VisitStore* store) {
   for (auto day = days.rbegin(); day != days.rend() && latest.size() < most_shown; ++day) {
     latest.push_back(json::object{{"date", day->first},
                                   {"visits", day->second.visits},
-                                  {"mean", number(day->second.mean())},
-                                  {"longest", number(day->second.longest)}});
+                                  {"mean", day->second.mean()},
+                                  {"longest", day->second.longest}});
   }
   const VisitStore::Use use = store->use();
   return json::object{{"days", std::move(latest)}, {"pages", use.pages}, {"bytes", use.bytes}};
