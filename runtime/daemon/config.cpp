@@ -50,6 +50,11 @@ void check_inputs(const Config& config) {
     if (!source.record.empty() && !recorded.insert(absolute(source.record).lexically_normal()).second)
       throw UserError("{}: input.{}.record: another input is recorded there: choose another name",
                       input.origin, input.name);
+    if (input.source == InputSettings::Source::phones && !config.web)
+      throw UserError(
+          "{}: input.{}: phones join through the web server: add a [web] table with listen = "
+          "\"0.0.0.0:8484\"",
+          input.origin, input.name);
     if (source.mqtt && !config.mqtt)
       throw UserError("{}: input.{}: say where its topic is: add an [mqtt] table with broker = \"HOST\"",
                       input.origin, input.name);
@@ -89,13 +94,13 @@ Config read_config_text(const std::string& text, const std::filesystem::path& fi
   config.sources = std::move(sources);
   config.sources.resize(config.inputs.size());  // a signal has no device
   if (const auto mqtt = root.find("mqtt")) config.mqtt = read_mqtt(*mqtt);
+  if (const auto web = root.find("web")) config.web = read_web(*web);
   check_inputs(config);
   config.outputs = read_outputs(root, config.voices);
   config.stage = read_stage_tables(root, config.inputs);
   config.stage.latency = latency_of(config.outputs);
   for (const OutputSettings& output : config.outputs)
     config.stage.first_sync.sends_clock |= output.routing.clock;
-  if (const auto web = root.find("web")) config.web = read_web(*web);
   if (const auto control = root.find("control")) {
     control->allow_only({"osc", "allow", "reply_port"});
     config.control = checked_port(read_command_port(*control), *control, config);

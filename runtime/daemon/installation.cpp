@@ -130,6 +130,9 @@ void Installation::add_own_states(Report& report) const {
                                         {"joining", obstacle_to_joining(*config_.web, config_.inputs)}}) {
       if (!trouble.empty()) states.push_back({name, trouble, true});
     }
+    if (performance_->room()->is_full())
+      states.push_back(
+          {"phones", fmt::format("all {} places are taken, so newcomers wait", Room::most_phones), true});
   }
   if (config_.visits && !dashboard_)
     states.push_back({"kiosk", "add a [web] table, or no visit's page is served", true});
@@ -150,7 +153,8 @@ Condition Installation::condition_of(const Report& report) const {
                       : playing                 ? "playing"
                                                 : "silent"};
   condition.occupied = report.status.occupied;
-  for (const Status::Input& input : report.status.inputs) {
+  for (std::size_t index = 0; const Status::Input& input : report.status.inputs) {
+    if (config_.inputs[index++].source == InputSettings::Source::phones) continue;  // visitors come and go
     if (input.device && !input.device->open) {
       condition.troubles.push_back(fmt::format("{}: {}", input.name, input.device->state));
     } else if (input.device && input.health == Status::Health::lost) {

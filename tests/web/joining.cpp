@@ -100,5 +100,28 @@ TEST_CASE("a phone's message has a size, and a full room takes nothing from the 
   CHECK(!phones.back().socket.receive());
 }
 
+TEST_CASE("a mistake about joining is refused with its cure, and check says what would keep phones out") {
+  const ScratchFolder folder;
+  const auto check = [&](const std::string& text, int status) {
+    return output_of(program({"check", folder.write("show.toml", text)}), status);
+  };
+  for (const auto& [text, cure] :
+       {std::pair{"input.a = {kind = 'accel', join = true}", "add a [web] table"},
+        {"web = {}\ninput.a = {join = true}", "kind"},
+        {"web = {}\ninput.a = {kind = 'eda', join = true}", "a phone gives accel"},
+        {"web = {}\ninput.a = {kind = 'ppg', join = true, osc = 9000}", "one source"},
+        {"web = {}\ninput.a = {kind = 'ppg', join = true, record = 'a.csv'}", "is a group"},
+        {"web = {}\ninput.a = {kind = 'ppg', join = false}", "where its readings come from"},
+        {"web.public_url = 'room.example'", "expected a scheme"},
+        {"web.public_url = 'https://room.example/music'", "with no path"}}) {
+    const std::string refusal = check(text, 2);
+    CAPTURE(refusal);
+    CHECK(count_of(cure, refusal) > 0);
+  }
+  const std::string output = check("web.listen = '0.0.0.0:8484'\ninput.a = {kind = 'ppg', join = true}", 0);
+  CHECK(count_of("input a: ppg, from the phones that join, a group by median", output) == 1);
+  CHECK(count_of("phones give nothing to a; set web.certificate", output) == 1);
+}
+
 }  // namespace
 }  // namespace tarrean

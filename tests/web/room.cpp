@@ -38,12 +38,12 @@ struct Hall {
     return samples;
   }
   InputStatus device(std::size_t input) const {
-    std::vector<InputReport> inputs(changes.size());
+    std::vector<InputReport> inputs(kind_names.size());
     room.report(inputs);
     return inputs[input].device.value();
   }
 
-  std::vector<std::string> changes;
+  std::vector<std::string> changes{"web.listen=0"};
   Instant now = 10s;
   Room room{[this] { return now; }, [] {}};
 };

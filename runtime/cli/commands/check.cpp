@@ -8,6 +8,8 @@
 #include "base/user_error.h"
 #include "runtime/core/feed.h"
 #include "runtime/daemon/input_file.h"
+#include "runtime/web/join_advice.h"
+#include "runtime/web/server/certificate.h"
 
 namespace tarrean {
 namespace {
@@ -40,6 +42,7 @@ std::string describe(const InputSettings& input, const InputSource& from) {
   if (from.mqtt) text += fmt::format(", mqtt {}", from.mqtt->topic);
   if (from.mqtt && !from.mqtt->fields.empty())
     text += fmt::format(", field {}", fmt::join(from.mqtt->fields, " "));
+  if (input.source == InputSettings::Source::phones) text += ", from the phones that join";
   if (!from.midi.empty()) text += ", midi " + from.midi;
   if (!from.file.empty()) {
     std::string account;
@@ -118,6 +121,19 @@ std::string describe(const WorkoutSettings& workout) {
                      workout.autostart ? ", from the start" : "");
 }
 
+std::string describe(const WebSettings& web, const std::vector<InputSettings>& inputs) {
+  std::string text = fmt::format("dashboard: on {}, port {}", web.listen.host, web.listen.port);
+  if (web.certificate) text += ", with the certificate " + web.certificate->certificate.string();
+  if (!web.public_url.empty()) text += ", known to visitors as " + web.public_url;
+  if (web.certificate) {
+    const std::string trouble = Certificate(*web.certificate).trouble(std::chrono::system_clock::now());
+    if (!trouble.empty()) text += "\ncertificate: " + trouble;
+  }
+  if (const std::string obstacle = obstacle_to_joining(web, inputs); !obstacle.empty())
+    text += "\njoining: " + obstacle;
+  return text + "\n";
+}
+
 }  // namespace
 
 void check_command(const MusicOptions& options) {
@@ -150,8 +166,7 @@ void check_command(const MusicOptions& options) {
     text += fmt::format("output {}: {}\n", output.name, output.describe());
   if (config.control) text += fmt::format("control: {}\n", describe(*config.control));
   if (config.streams) text += fmt::format("streams: {}\n", describe(*config.streams));
-  if (config.web)
-    text += fmt::format("dashboard: on {}, port {}\n", config.web->listen.host, config.web->listen.port);
+  if (config.web) text += describe(*config.web, config.inputs);
   if (!config.hours.empty()) text += describe(config.hours);
   if (config.presence) text += describe(*config.presence, config.inputs);
   if (config.visits) text += describe(*config.visits, *config.presence->visits);
