@@ -209,6 +209,7 @@ void Installation::change_over(Revision revision) {
   if (!same_web) {
     if (dashboard_) outputs_.unplug(*dashboard_);
     dashboard_ = std::move(dashboard);
+    if (dashboard_) dashboard_->listen_again();  // the one before may have had its port
     if (dashboard_) outputs_.plug(*dashboard_);
   }
   performer_->reconfigure(config_.stage);

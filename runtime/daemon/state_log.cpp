@@ -8,6 +8,7 @@ namespace {
 std::string signal_news(const Status::Input& input) {
   if (input.simulated) return "a simulated person stands in until a real sensor speaks";
   if (input.health == Status::Health::good) return "receiving";
+  if (input.health == Status::Health::lost && input.members) return "its last member has left";
   if (input.health == Status::Health::lost) return "nothing more is coming; its controls glide to rest";
   if (input.health == Status::Health::waiting && input.device && input.device->counts.ignored > 0) {
     return "something else is arriving there; `tarrean monitor` shows what";

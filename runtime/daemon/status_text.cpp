@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 std::string describe(const Status::Input& input, bool with_readings) {
   std::string text = input.name + (input.simulated ? " (simulated)" : "");
-  if (input.members) text += fmt::format(" ({} members)", *input.members);
+  if (input.members) text += fmt::format(" ({} member{})", *input.members, *input.members == 1 ? "" : "s");
   if (input.health == Status::Health::waiting) text += " waiting";
   if (input.health == Status::Health::doubted) text += " unclear";
   if (input.health == Status::Health::lost) text += " silent for " + clock_face(*input.age);

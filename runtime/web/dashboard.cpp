@@ -375,6 +375,7 @@ std::string Dashboard::join_link() const { return parts_->join_link(); }
 std::string Dashboard::certificate_trouble() const { return parts_->server->state().certificate_trouble; }
 
 std::string Dashboard::state(bool with_token) const { return parts_->state(with_token); }
+void Dashboard::listen_again() { parts_->server->listen_again(); }
 int Dashboard::port() const { return parts_->server->state().port; }
 
 }  // namespace tarrean

@@ -57,6 +57,9 @@ class Dashboard final : public Output {
   /// Empty when all is well.
   std::string certificate_trouble() const;
 
+  /// Tries a port that was taken now, rather than within a second.
+  void listen_again();
+
   /// Its address, or why it has none. The token is in it only if `with_token`.
   std::string state(bool with_token) const;
   int port() const;

@@ -122,6 +122,17 @@ TEST_CASE("a port that is taken is waited for") {
   CHECK(second.await("dashboard: http://"));
 }
 
+TEST_CASE("a changed [web] table does not wait for its own port") {
+  const ScratchFolder folder;
+  const std::string listen = fmt::format("web.listen = {}\n", Show().port);
+  ChildProcess daemon(program({"run", folder.write("show.toml", listen)}));
+  await_dashboard_port(daemon);
+  std::this_thread::sleep_for(2100ms);  // until the log would speak of the dashboard again
+  folder.write("show.toml", listen + "web.public_url = 'http://room.example'\nweb.token_file = 'token'");
+  REQUIRE(daemon.await("its token is in"));
+  CHECK(count_of("waiting for port", daemon.output()) == 0);
+}
+
 TEST_CASE("the download holds the last ten minutes, with their instruments, and every note whole") {
   struct : Output {
     void play(const Event& event) override { music.add(event); }

@@ -245,25 +245,32 @@ std::vector<Figure> measure_phones(int count, Duration length) {
   const std::string code = text_after("/join/#", player.fetch("/api/status"));
   lights.listen();
   std::deque<LoopbackPhone> phones;
-  while (std::ssize(phones) < count) {
+  const Clock clock;
+  // Each has a clock of its own.
+  const auto on_phone = [](std::int64_t phone, double seconds) {
+    return 1000 * seconds + 1e6 * double(phone + 1);
+  };
+  for (Instant next_sign{}; std::ssize(phones) < count;) {
     if (!phones.emplace_back(player.port(), code, certificate).is_in)
       throw std::runtime_error("a phone was not let in");
+    if (clock.now() < next_sign) continue;
+    next_sign = clock.now() + 250ms;  // those who wait show that they are there
+    for (int phone = 0; phone < std::ssize(phones); ++phone)
+      phones[phone].socket.send(fmt::format(R"({{"at":{:.1f}}})", on_phone(phone, to_seconds(clock.now()))));
   }
   const CoreShare share(player.process().id());
-  const Clock clock;
   const std::int64_t sent =
       2 * send_steadily(count * message_rate, length, [&](std::int64_t number) {
         const std::int64_t phone = number % count;
-        const double now = to_seconds(clock.now()),
-                     ahead = 1000 * double(phone + 1);  // each has a clock of its own
+        const double now = to_seconds(clock.now());
         const auto row = [&](double time) {
-          return fmt::format("[{:.1f},0.3,0.5,{:.1f}]", 1000 * (time + ahead), runner_bounce(phone, time));
+          return fmt::format("[{:.1f},0.3,0.5,{:.1f}]", on_phone(phone, time), runner_bounce(phone, time));
         };
-        phones[phone].socket.send(fmt::format(R"({{"at":{:.1f},"motion":[{},{}]}})", 1000 * (now + ahead),
+        phones[phone].socket.send(fmt::format(R"({{"at":{:.1f},"motion":[{},{}]}})", on_phone(phone, now),
                                               row(now - 0.5 / message_rate), row(now)));
       });
   const double percent = share.percent();
-  std::this_thread::sleep_for(500ms);
+  std::this_thread::sleep_for(2s);  // a reading that is older is dropped
   const double heard = player.metric(R"(input_messages_total{input="guests",result="good"})");
   const double dropped = player.metric("dropped_notes_total");
   return {{"phones_readings_a_second",

@@ -4,6 +4,7 @@
 
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/io_context.hpp>
+#include <future>
 #include <list>
 
 #include "base/platform/mutex.h"
@@ -35,6 +36,11 @@ class WebServer::Parts {
     });
   }
 
+  void keep_listening() {
+    if (!acceptor_.is_open()) listen();
+    if (acceptor_.is_open() && !accepting_) accept();
+  }
+
   asio::io_context io{1};
   std::list<std::weak_ptr<WebSocket>> sockets;
   std::thread thread;
@@ -44,8 +50,7 @@ class WebServer::Parts {
     timer_.expires_after(std::chrono::seconds(1));
     timer_.async_wait([this](const Connection::Error&) { each_second(); });
     if (certificate_) renew_certificate();
-    if (!acceptor_.is_open()) listen();
-    if (acceptor_.is_open() && !accepting_) accept();
+    keep_listening();
     sweep_sockets();
   }
 
@@ -139,6 +144,13 @@ WebServer::~WebServer() {
 WebServer::State WebServer::state() const { return parts_->state(); }
 
 void WebServer::post(std::function<void()> work) { asio::post(parts_->io, std::move(work)); }
+
+void WebServer::listen_again() {
+  const auto task = std::make_shared<std::packaged_task<void()>>([this] { parts_->keep_listening(); });
+  const std::future<void> done = task->get_future();
+  post([task] { (*task)(); });
+  done.wait();
+}
 
 void WebServer::broadcast(WebChannel channel, std::string message, bool binary) {
   asio::dispatch(parts_->io,

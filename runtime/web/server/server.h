@@ -44,6 +44,9 @@ class WebServer {
   void post(std::function<void()> work);
   void broadcast(WebChannel channel, std::string message, bool binary = false);
 
+  /// Any other thread. Returns once a port that was taken has been tried again.
+  void listen_again();
+
   /// The server's thread only.
   std::size_t audience(WebChannel channel) const;
 
