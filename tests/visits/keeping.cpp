@@ -97,9 +97,10 @@ TEST_CASE("what expired while the daemon was off is gone before it serves, and t
         "date,visits,total_seconds,mean_seconds,longest_seconds\n2027-01-15,2,90,45,60\n");
 }
 
-TEST_CASE("past their limit of size the oldest pages go, and that is told") {
+TEST_CASE("past their limit of size or number the oldest pages go, and that is told") {
   Machine machine;
-  machine.settings.most_bytes = 2500;
+  SUBCASE("size") { machine.settings.most_bytes = 2500; }
+  SUBCASE("number") { machine.settings.most_pages = 2; }
   machine.start();
   std::vector<std::string> ids;
   for (int count = 0; count < 3; ++count) {

@@ -92,6 +92,18 @@ TEST_CASE("a chord that is held when a visit begins is in its music") {
             "Note_on_c, 2, 30,"));
 }
 
+TEST_CASE("no page begins on a disk that is nearly full") {
+  Studio studio;
+  studio.play_until(1500ms, true);
+  studio.recorder.configure({.folder = studio.folder / "visits", .spare_bytes = UINT64_MAX}, {});
+  studio.play_until(8s, false);
+  CHECK(studio.store.shown());
+  studio.play_until(9500ms, true);
+  CHECK_FALSE(studio.store.shown());
+  CHECK(has(studio.recorder.state(), "visits get no page"));
+  CHECK(has(visit_days_csv(studio.store.days()), ",2,2,1,1\n"));
+}
+
 TEST_CASE("a full disk ends a visit's page, is told, and loses no count") {
   Studio studio;
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);

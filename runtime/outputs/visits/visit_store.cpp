@@ -106,9 +106,9 @@ void VisitStore::configure(const VisitSettings& settings) {
 
 std::string VisitStore::begin_page(const std::string& began) {
   std::error_code error;
-  if (space(made_private(folder_), error).available < spare_bytes)
+  if (space(made_private(folder_), error).available < settings_.spare_bytes)
     throw UserError("the disk of {} has less than {} MB left, so visits get no page", folder_.string(),
-                    spare_bytes / 1'000'000);
+                    settings_.spare_bytes / 1'000'000);
   std::string id = fresh_secret();
   if (!create_directory(folder_of(id), error))
     throw UserError("{}: cannot write: {}", folder_.string(), error.message());
@@ -160,7 +160,9 @@ void VisitStore::sweep(ClockReading now) {
     clock_.advance(now.steady - std::exchange(swept_at_, now.steady), now.date);
   }
   Use left = use();
-  const auto is_crowded = [&] { return left.bytes > settings_.most_bytes || left.pages > most_pages; };
+  const auto is_crowded = [&] {
+    return left.bytes > settings_.most_bytes || left.pages > settings_.most_pages;
+  };
   const double expired_before = clock_.seconds - to_seconds(settings_.keep);
   std::multimap<double, std::string> by_age;
   for (const auto& [id, page] : pages_) {

@@ -25,9 +25,6 @@ class VisitStore {
  public:
   static constexpr std::string_view sound_file = "music.mp3", midi_file = "music.mid",
                                     picture_file = "picture.svg";
-  static constexpr std::size_t most_pages = 20'000;
-  /// No page begins on a disk with less left, so that the system and the counts still have room.
-  static constexpr std::uint64_t spare_bytes = 100'000'000;
 
   /// Deletes what has expired. Throws UserError, also while another process has the folder.
   VisitStore(const VisitSettings& settings, ClockReading now);
