@@ -3,8 +3,8 @@
 
 #include "sensors/detect/detectors.h"
 #include "sensors/detect/heart/limits.h"
+#include "sensors/detect/heart/pulse_judge.h"
 #include "sensors/detect/heart/pulse_spectrum.h"
-#include "sensors/detect/heart/pulses.h"
 #include "sensors/detect/heart/variability.h"
 #include "sensors/detect/wave/wave_detector.h"
 
@@ -12,7 +12,7 @@ namespace tarrean {
 namespace {
 
 constexpr double rate_window = 8;  // seconds
-constexpr double least_likeness = 0.7, clear_likeness = 0.9;
+constexpr double least_likeness = 0.7;
 
 class PpgTracker {
  public:
@@ -39,7 +39,7 @@ class PpgTracker {
   double quality() const {
     if (recent_.empty() || now_ - recent_.ago(0).time > 3) return 0;
     // Clear pulses in a row show a finger sooner than the means do.
-    const double by_run = clear_run_ >= 2 ? 0.6 : 0;
+    const double by_run = judge_.trusts() ? 0.6 : 0;
     if (purity_.count() == 0 && by_run == 0) return 0;
     const double pulsing = std::max({ramp(purity_.mean(), 0.25, 0.55), ramp(likeness_.mean(), 0.74, 0.86),
                                      spectrum_.moving() ? 0.6 : by_run});
@@ -55,25 +55,17 @@ class PpgTracker {
     report.event(Signal::beat, time);
   }
 
-  /// `quality` takes seconds to notice that a finger has left. Until then, what the sensor sees must have a
-  /// pulse's size, and the more of its shape the less it is expected.
-  bool is_heartbeat(const Pulse& pulse) const {
-    const double size = heights_.empty() ? 1 : pulse.height / heights_.median();
-    const double periods = (pulse.time - last_beat_) * bpm_ / 60;
-    const bool on_time = std::abs(periods - 1) < 0.2;
-    const bool follows_clear = recent_.ago(1).likeness >= 0.8 && periods < 3;
-    return size > 0.07 && size < 8 && pulse.likeness >= (on_time ? 0 : follows_clear ? 0.4 : 0.8);
-  }
-
   void take(const Pulse& pulse, const Report& report) {
     recent_.push(pulse);
-    if (recent_.size() > 1) likeness_.add(pulse.likeness);
-    clear_run_ = pulse.likeness >= clear_likeness ? clear_run_ + 1 : 0;
-    const bool is_beat = is_heartbeat(pulse);
-    if (pulse.likeness >= clear_likeness) heights_.push(pulse.height);
+    if (recent_.size() > 1) likeness_.add(pulse.rise.to_usual);
+    // `quality` takes seconds to notice that a finger has left, so each pulse is judged by itself too.
+    const PulseJudge::Verdict verdict = judge_.judge(pulse, 60 / bpm_);
+    if (verdict == PulseJudge::Verdict::beat_of_new_finger) pulses_.adopt_last();
+    const bool is_beat = verdict != PulseJudge::Verdict::noise;
     if (spectrum_.moving() || quality() < 0.5 || !is_beat) return variability_.interrupt();
     beat(pulse.time, report);
-    if (std::min(pulse.likeness, recent_.ago(1).likeness) < least_likeness) return variability_.interrupt();
+    if (std::min(pulse.rise.to_usual, recent_.ago(1).rise.to_usual) < least_likeness)
+      return variability_.interrupt();
     if (const auto hrv = variability_.add(pulse.time - recent_.ago(1).time)) report.level(Signal::hrv, *hrv);
   }
 
@@ -96,7 +88,7 @@ class PpgTracker {
     for (std::size_t age = 0; age < recent_.size() && now_ - recent_.ago(age).time < rate_window; ++age) {
       const Pulse& pulse = recent_.ago(age);
       ++seen;
-      if (pulse.likeness < least_likeness) continue;
+      if (pulse.rise.to_usual < least_likeness) continue;
       if (++well_formed == 1) {
         last = pulse.time;
       } else {
@@ -111,11 +103,11 @@ class PpgTracker {
   }
 
   Pulses pulses_;
+  PulseJudge judge_;
   PulseSpectrum spectrum_;
   Channels slow_frame_{};
-  std::size_t frames_ = 0, clear_run_ = 0;
+  std::size_t frames_ = 0;
   Ring<Pulse, 32> recent_;
-  Ring<double, 5> heights_;  // of clear pulses
   FadingMean purity_{10}, likeness_{8};
   double now_ = 0, bpm_ = 75, last_beat_ = -HUGE_VAL, next_beat_ = HUGE_VAL;
   Variability variability_;
