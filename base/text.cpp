@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <vector>
+
+#include "base/leading_number.h"
 
 namespace tarrean {
 namespace {
@@ -54,8 +55,7 @@ std::string_view trimmed(std::string_view text) {
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  if (text.empty() || read_leading_number(text, number) != text.size()) return std::nullopt;
   return number;
 }
 

@@ -2,10 +2,10 @@
 // signals tells whether "left-hand.value" holds a minus.
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/duration.h"
+#include "base/leading_number.h"
 #include "base/text.h"
 #include "base/user_error.h"
 #include "mapping/expression/expression.h"
@@ -164,9 +164,9 @@ class ExpressionParser {
 
   void number() {
     double value = 0;
-    const auto [end, error] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
-    if (error != std::errc() || is_in_word(*end)) throw mistake("this is no number");
-    at_ = std::size_t(end - text_.data());
+    const std::size_t end = at_ + read_leading_number(std::string_view(text_).substr(at_), value);
+    if (end == at_ || (end < text_.size() && is_in_word(text_[end]))) throw mistake("this is no number");
+    at_ = end;
     steps_.push_back({Operation::number, value});
   }
 

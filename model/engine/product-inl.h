@@ -74,6 +74,13 @@ struct ByteProducts {
     if (!widen) return;
     wide.raw = vpadalq_s16(wide.raw, vpaddq_s16(first.raw, second.raw));
     first = second = hn::Zero(Shorts());
+#elif HWY_TARGET == HWY_WASM
+    // Only pairs of 16 bits are multiplied. Read so, the codes are even + 256 × odd, and the odd ones' factor
+    // takes that excess away again.
+    const v128_t all = wasm_v128_load32_splat(&inputs), even = wasm_i16x8_shl(all, 8);
+    const v128_t for_both = wasm_i16x8_shr(even, 8), for_odd = wasm_i16x8_sub(wasm_i16x8_shr(all, 8), even);
+    wide += hn::Vec<Ints>{wasm_i32x4_dot_i16x8(codes.raw, for_both)} +
+            hn::Vec<Ints>{wasm_i32x4_dot_i16x8(wasm_u16x8_shr(codes.raw, 8), for_odd)};
 #else
     for (int shift = 0; shift < 32; shift += 8) {
       const auto code = hn::ShiftRightSame(codes, shift) & hn::Set(Words(), 0xff);
@@ -105,6 +112,25 @@ HWY_INLINE void add_group(const hn::Vec<Words>* codes, const InputGroup* groups,
         hn::MulAdd(hn::ConvertTo(floats, products[row].wide), hn::Set(floats, groups[row].unit), sums[row]);
 }
 
+/// The same for one row and a whole block of seven bits, input by input. WebAssembly must prepare each four
+/// inputs, and has too few registers to keep them all.
+template <int vectors>
+HWY_INLINE void add_group_across(const PackedMatrix::Line* lines, const InputGroup& group,
+                                 hn::Vec<Floats> (*sums)[1]) {
+  ByteProducts products[vectors];
+#pragma GCC unroll 8
+  for (ByteProducts& product : products) product.wide = hn::Zero(Ints());
+#pragma GCC unroll 1
+  for (int i = 0; i < quads; ++i) {
+#pragma GCC unroll 8
+    for (int v = 0; v < vectors; ++v)
+      products[v].add(hn::Load(Words(), lines[i].words + v * lanes), group.quads[i], true);
+  }
+#pragma GCC unroll 8
+  for (int v = 0; v < vectors; ++v)
+    sums[v][0] = hn::MulAdd(hn::ConvertTo(floats, products[v].wide), hn::Set(floats, group.unit), sums[v][0]);
+}
+
 /// With `single`, the sums stay in registers. Otherwise the unpacked codes do, and serve every row.
 template <Bits bits, bool single>
 void multiply_blocks(const PackedMatrix& matrix, const InputGroup* groups, std::span<const float> input_sums,
@@ -121,6 +147,10 @@ void multiply_blocks(const PackedMatrix& matrix, const InputGroup* groups, std::
       for (auto& sum : sums) sum[row] = hn::Set(floats, input_sums[row] * (-0.5F * highest_code(bits)));
     }
     for (const InputGroup* group = groups; group < end; group += rows, line += group_lines) {
+      if constexpr (HWY_TARGET == HWY_WASM && single && bits == Bits::seven) {
+        add_group_across<vectors>(line, *group, sums);
+        continue;
+      }
 #pragma GCC unroll 16
       for (std::size_t byte = 0; byte < group_lines * sizeof *line; byte += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(line) + bytes_ahead + byte);

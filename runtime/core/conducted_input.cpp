@@ -11,9 +11,9 @@ ConductedInput::ConductedInput(const InputSettings& config, bool predictions_wan
       simulated(config.simulate),
       predicts(predictions_wanted),
       feed_(config.simulate && config.group && kind >= Kind::cadence ? simulate_class(kind)
-            : config.simulate                                        ? simulate_sensor(kind)
-            : config.recording                                       ? replay(config)
-                                                                     : nullptr),
+            : config.simulate  ? simulate_sensor(kind, config.simulated_person_rests)
+            : config.recording ? replay(config)
+                               : nullptr),
       feed_detector_(feed_ ? new_detector() : nullptr) {
   if (config.expression) derived.emplace(*config.expression);
   if (config.group) {

@@ -23,8 +23,8 @@ class Feed {
 std::unique_ptr<Feed> replay(const InputSettings& input);
 
 /// A sensor on a person who rests, walks, runs and walks again, every two minutes. All such sensors are on
-/// the same person.
-std::unique_ptr<Feed> simulate_sensor(Kind kind);
+/// the same person. One who `rests` does only that.
+std::unique_ptr<Feed> simulate_sensor(Kind kind, bool rests = false);
 
 /// For a group of machines: eight members who keep to that routine, each at a level of their own, but for
 /// one whose machine stands idle.

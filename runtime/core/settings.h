@@ -44,6 +44,7 @@ struct InputSettings {
   std::optional<GroupSettings> group;  // several people, told apart by id or by sender
   Source source = Source::host;
   bool simulate = false;  // a simulated person stands in until a real sensor speaks
+  bool simulated_person_rests = false;
 
   /// If set, the input replays what this returns, which is never empty. It may throw UserError.
   std::function<std::vector<Sample>()> recording;

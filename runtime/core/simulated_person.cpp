@@ -24,6 +24,7 @@ constexpr std::array<Activity, 5> routine{
 double bump(double x, double centre, double width) { return std::exp(-std::pow((x - centre) / width, 2)); }
 
 struct Body {
+  bool rests = false;
   double cadence = 0;
   double effort = 0;
   double strain = 0;  // the effort as heart and lungs follow it
@@ -36,7 +37,7 @@ struct Body {
   double speed() const { return 4 * effort; }
 
   void live(Instant now, Duration elapsed) {
-    const double second = std::fmod(to_seconds(now), routine.back().until);
+    const double second = rests ? 0 : std::fmod(to_seconds(now), routine.back().until);
     const Activity& doing = *std::ranges::upper_bound(routine, second, {}, &Activity::until);
     if (doing.cadence > 0)
       cadence = cadence == 0 ? doing.cadence : approach(cadence, doing.cadence, elapsed, 3s);
@@ -52,7 +53,7 @@ struct Body {
 
 class SimulatedSensor final : public Feed {
  public:
-  explicit SimulatedSensor(Kind kind) : kind_(kind) {}
+  explicit SimulatedSensor(Kind kind, bool rests = false) : kind_(kind), body_{rests} {}
 
   std::optional<Sample> next(Instant now) override {
     if (time_ > now) return std::nullopt;
@@ -146,6 +147,8 @@ class SimulatedClass final : public Feed {
 
 std::unique_ptr<Feed> simulate_class(Kind kind) { return std::make_unique<SimulatedClass>(kind); }
 
-std::unique_ptr<Feed> simulate_sensor(Kind kind) { return std::make_unique<SimulatedSensor>(kind); }
+std::unique_ptr<Feed> simulate_sensor(Kind kind, bool rests) {
+  return std::make_unique<SimulatedSensor>(kind, rests);
+}
 
 }  // namespace tarrean

@@ -1,9 +1,9 @@
 #include "sensors/wire/text_line.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
+#include "base/leading_number.h"
 #include "base/text.h"
 #include "sensors/signal.h"
 #include "sensors/wire/safe_text.h"
@@ -37,8 +37,8 @@ Token read_token(std::string_view text, std::string_view gap) {
   Token token{text, gap, parse_number(text)};
   double number = 0;
   if (token.number || token.names_next()) return token;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc{} && is_unit({end, text.end()})) return {text, gap, number, {end, text.end()}};
+  const std::size_t digits = read_leading_number(text, number);
+  if (digits > 0 && is_unit(text.substr(digits))) return {text, gap, number, text.substr(digits)};
   return token;
 }
 

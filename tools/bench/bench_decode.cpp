@@ -6,9 +6,9 @@
 #include <deque>
 
 #include "base/statistics.h"
-#include "model/compose/word_sampler.h"
 #include "model/host/batch.h"
 #include "tools/bench/json.h"
+#include "tools/bench/timed_word.h"
 
 namespace tarrean {
 namespace {
@@ -27,13 +27,6 @@ double median_milliseconds(int count, const std::function<void()>& work) {
     time = now() - start;
   }
   return median(times);
-}
-
-void compose_word(WordSampler& sampler) {
-  static const Allowed chords = grammar::between(0, size_of(Field::chord));
-  // Untrained weights would end every other word's beat, and a note has more fields to sample.
-  const auto note = sampler.draw_note({.parts = Parts().set(), .must_play = true});
-  sampler.play(note ? *note : sampler.draw_beat({}, 120, chords), {});
 }
 
 using SharedWeights = std::shared_ptr<const EngineWeights>;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/outputs/midi/song_position.h"
+
 namespace tarrean {
 namespace {
 
@@ -11,12 +13,6 @@ using namespace std::chrono_literals;
 /// Half of what a MIDI cable carries.
 constexpr int notes_a_sweep = 4;
 constexpr Duration sweeping_period = 8ms;
-
-/// MIDI gives a receiver this long between Start and the first clock.
-constexpr Duration time_to_get_ready = 1ms;
-
-/// A song position holds 14 bits of sixteenths. This many of them are whole bars in the usual metres.
-constexpr int longest_song = 15'120;
 
 }  // namespace
 
@@ -116,13 +112,9 @@ void MidiPort::send_clock(const MidiClock& clock) {
 }
 
 void MidiPort::send_position(long sixteenths) {
-  const auto [high, low] = std::div(int(sixteenths % longest_song), 128);
-  std::vector<MidiMessage> messages;
+  std::vector<MidiMessage> messages = messages_to_run_from(sixteenths);
   // One whose cable was pulled still runs, and takes a position only while it stands.
-  if (clock_runs_) messages.push_back({{MidiMessage::stop}});
-  if (sixteenths > 0)
-    messages.push_back({{MidiMessage::song_position, std::uint8_t(low), std::uint8_t(high)}});
-  messages.push_back({{sixteenths > 0 ? MidiMessage::resume : MidiMessage::start}});
+  if (clock_runs_) messages.insert(messages.begin(), MidiMessage{{MidiMessage::stop}});
 
   const Clock::Point ahead = stamp_ - time_to_get_ready;
   MidiEndpoint* endpoint = connection_.endpoint();

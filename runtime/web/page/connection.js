@@ -1,5 +1,7 @@
 // The line to the daemon, and the token that opens it. No other module knows how messages travel.
 
+import { sendBy } from "./commands.js";
+
 const retryDelay = 1000;
 /** Frames come 25 times a second. The silence is counted in ticks, as a page that was itself held up has heard nothing either. */
 const tick = 250;
@@ -96,6 +98,7 @@ async function takeTokenFromAddress() {
 /** Stays connected for ever. @param {typeof hear} onMessage @param {typeof lost} onLoss */
 export function connect(onMessage, onLoss) {
   [hear, lost] = [onMessage, onLoss];
+  sendBy(send);
   setInterval(() => {
     if (!live) return;
     if (++silentTicks === ticksToDoubt) lost(false);

@@ -1,6 +1,6 @@
 // What steers the music by hand: scenes, styles and sliders.
 
-import { send } from "./connection.js";
+import { send } from "./commands.js";
 import { brief, enable, field, find, onPress, reveal, showChoices, showRows, write } from "./dom.js";
 import { labelOf } from "./options.js";
 import { setUpSlider, showSlider } from "./slider.js";

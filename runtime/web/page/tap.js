@@ -1,6 +1,6 @@
 // The pad on which a tempo is tapped.
 
-import { send } from "./connection.js";
+import { send } from "./commands.js";
 import { clamp, find } from "./dom.js";
 
 const longestGap = 3000;

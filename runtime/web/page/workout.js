@@ -1,6 +1,6 @@
 // The workout, large enough for a phone at arm's length. No button ever takes another's place.
 
-import { send } from "./connection.js";
+import { send } from "./commands.js";
 import { brief, clockFace, enable, find, mark, onPress, reveal, showChoices, write } from "./dom.js";
 
 let paused = false;
