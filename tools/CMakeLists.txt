@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(OpenSSL 3 REQUIRED)
-pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET liblo kissfft-float)
+pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET liblo kissfft-float sndfile)
 
 tarrean_library(tools . EXCEPT cli)
 target_link_libraries(tools PUBLIC commands PRIVATE OpenSSL::SSL Boost::json PkgConfig::tool_libraries)

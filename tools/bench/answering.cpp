@@ -25,8 +25,8 @@ class AnswerProbe final : public SlowOutput {
   void play(const Event& event) override {
     port.play_at(event, due());
     const Instant now = clock_.now();
-    if (const auto* pulse = std::get_if<MidiClock>(&event.what); pulse && pulse->count > 0)
-      result.clock_lateness.push_back(1000 * (to_seconds(now) - double(pulse->count) * 60 / tempo / 24));
+    if (const auto* midi_clock = std::get_if<MidiClock>(&event.what); midi_clock && midi_clock->count > 0)
+      result.clock_lateness.push_back(1000 * (to_seconds(now) - double(midi_clock->count) * 60 / tempo / 24));
     // Composed notes begin on whole clocks. An answer that happens to is not counted.
     const auto* message = std::get_if<MidiMessage>(&event.what);
     const bool off_grid = event.position.count % MidiClock::spacing.count != 0;

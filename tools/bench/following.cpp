@@ -11,15 +11,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::vector<Instant> true_pulses(const ClockTrial& trial) {
-  std::vector<Instant> pulses;
+std::vector<Instant> true_clocks(const ClockTrial& trial) {
+  std::vector<Instant> clocks;
   for (Instant time = 1s; time < 61s;) {
-    pulses.push_back(time);
+    clocks.push_back(time);
     const double done =
         std::clamp(to_seconds(time - trial.changes_at) / to_seconds(trial.change + 1ns), 0.0, 1.0);
     time += from_seconds(60 / std::lerp(trial.bpm, trial.final_bpm, done) / 24);
   }
-  return pulses;
+  return clocks;
 }
 
 Instant arrival_of(Instant time, const ClockTrial& trial, std::mt19937& random) {
@@ -40,7 +40,7 @@ struct Sixteenths final : Output {
 }  // namespace
 
 std::vector<double> measure_following(const ClockTrial& trial) {
-  const std::vector<Instant> pulses = true_pulses(trial);
+  const std::vector<Instant> clocks = true_clocks(trial);
   std::mt19937 random(trial.seed);
   Sixteenths played;
   OrderedOutput ordered(played);
@@ -59,8 +59,8 @@ std::vector<double> measure_following(const ClockTrial& trial) {
   };
   advance();
   follower.hear({{MidiMessage::start}}, now);
-  for (const Instant pulse : pulses) {
-    const Instant arrival = std::max(now, arrival_of(pulse, trial, random));
+  for (const Instant clock : clocks) {
+    const Instant arrival = std::max(now, arrival_of(clock, trial, random));
     while ((now = std::clamp(sequencer.next_due(), now, arrival)) < arrival) advance();
     follower.hear({{MidiMessage::clock}}, now);
     advance();
@@ -68,9 +68,9 @@ std::vector<double> measure_following(const ClockTrial& trial) {
   ordered.deliver_before(now);
   std::vector<double> errors;
   for (const Event& note : played.notes) {
-    const std::size_t pulse = note.position.count / MidiClock::spacing.count;
-    if (pulse >= 96)
-      errors.push_back(1000 * std::abs(to_seconds(note.time - pulses[std::min(pulse, pulses.size() - 1)])));
+    const std::size_t clock = note.position.count / MidiClock::spacing.count;
+    if (clock >= 96)
+      errors.push_back(1000 * std::abs(to_seconds(note.time - clocks[std::min(clock, clocks.size() - 1)])));
   }
   return errors;
 }

@@ -12,8 +12,8 @@ struct ClockTrial {
   double final_bpm = bpm;  // reached over `change`, from `changes_at` on
   Duration change{};
   Instant changes_at = std::chrono::seconds(20);
-  Duration jitter{};     // each pulse is off by up to so much, either way
-  Duration buffer{};     // or the sender gathers pulses into periods this long; their mean delay is taken off
+  Duration jitter{};     // each clock is off by up to so much, either way
+  Duration buffer{};     // or the sender gathers clocks into periods this long; their mean delay is taken off
   bool held_up = false;  // every 5 s, for 50 ms
   unsigned seed = 1;
 };

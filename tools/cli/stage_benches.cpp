@@ -10,9 +10,9 @@ namespace tarrean::cli {
 void add_stage_benches(CLI::App& bench) {
   {
     auto [app, options] =
-        add(bench, "frames", "Where notes arrive at a JACK client, under stalls too; needs jackd",
+        add(bench, "frames", "Where notes and sound arrive at a JACK client, under stalls too; needs jackd",
             bench_frames_command);
-    app.add_option("--duration", options.duration, "Of each of the two runs; 30s by default");
+    app.add_option("--duration", options.duration, "Of each of the three runs; 30s by default");
     app.add_option("--program", options.program, "Another player to measure");
     app.add_flag("--json", options.json, "Print JSON");
   }

@@ -21,15 +21,23 @@ class JackListener {
     bool program = false;
   };
 
-  /// Waits for the server that JACK_DEFAULT_SERVER names.
-  explicit JackListener(const Clock& clock);
+  struct Onset {
+    std::uint32_t frame;  // since the listener's first
+    Instant time;         // of that frame
+  };
+
+  /// Waits for the server that JACK_DEFAULT_SERVER names. It keeps the first `sound_length` of the sound.
+  explicit JackListener(const Clock& clock, Duration sound_length = {});
   JackListener(const JackListener&) = delete;
   ~JackListener();
 
   Heard heard() const;
 
-  /// The frame of each note's start, by the count of the server's.
-  std::vector<std::uint32_t> onsets() const;
+  std::vector<Onset> onsets() const;
+
+  /// Connects that audio port to its own.
+  void listen_to(const char* port);
+  std::vector<float> sound() const;
 
  private:
   int process(std::uint32_t frames);
@@ -37,9 +45,11 @@ class JackListener {
   const Clock& clock_;
   mutable Mutex mutex_;
   Heard heard_;
-  std::vector<std::uint32_t> onsets_;
+  std::vector<Onset> onsets_;
+  std::vector<float> sound_;
+  std::optional<std::uint32_t> first_frame_;
   _jack_client* client_ = nullptr;
-  _jack_port* port_ = nullptr;
+  _jack_port *port_ = nullptr, *sound_port_ = nullptr;
 };
 
 }  // namespace tarrean

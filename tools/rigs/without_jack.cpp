@@ -5,11 +5,13 @@
 
 namespace tarrean {
 
-JackListener::JackListener(const Clock& clock) : clock_(clock) {
+JackListener::JackListener(const Clock& clock, Duration) : clock_(clock) {
   throw UserError("{}", how_to_get(Library::jack));
 }
 JackListener::~JackListener() = default;
 JackListener::Heard JackListener::heard() const { return {}; }
-std::vector<std::uint32_t> JackListener::onsets() const { return {}; }
+std::vector<JackListener::Onset> JackListener::onsets() const { return {}; }
+void JackListener::listen_to(const char*) {}
+std::vector<float> JackListener::sound() const { return {}; }
 
 }  // namespace tarrean
