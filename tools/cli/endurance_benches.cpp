@@ -17,7 +17,7 @@ void add_simulated(CLI::App& bench, const char* name, const char* summary,
 
 void add_endurance_benches(CLI::App& bench) {
   add_simulated(bench, "week", "Seven simulated days of playing, with faults at random", bench_week_command);
-  add_simulated(bench, "month", "Thirty such days", bench_month_command);
+  add_simulated(bench, "month", "Thirty such days, open for eight hours of each", bench_month_command);
   add_simulated(bench, "year", "A simulated year of clock and sequencer alone, with random notes",
                 bench_year_command);
   {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "base/platform/hand_over.h"
 #include "base/platform/status_line.h"
 #include "base/text.h"
@@ -22,14 +24,14 @@ Progress progress_on(StatusLine& line) {
   };
 }
 
-std::vector<Figure> endurance_figures(const Endurance& run, Duration length) {
-  return {{"days", "Simulated", to_seconds(length) / 86'400, "days"},
+std::vector<Figure> endurance_figures(const Endurance& run) {
+  return {{"days", "Simulated", to_seconds(run.length) / 86'400, "days"},
           {"notes", "Notes", double(run.notes), ""},
           {"stuck_notes", "Stuck notes", double(run.stuck_notes), "", 0},
           {"longest_note_s", "Longest note", to_seconds(run.longest_note), "s"},
           {"drift_ns", "Drift from the tempo map, worst", double(run.drift.count()), "ns", 0},
-          {"heap_growth_kb", "Growth of the heap after the first seventh", double(run.heap_growth) / 1000,
-           "kB", 100}};
+          {"heap_growth_kb", "Growth of the heap once it has settled", double(run.heap_growth) / 1000, "kB",
+           100}};
 }
 
 void warn_without_priority(bool real_time) {
@@ -37,15 +39,17 @@ void warn_without_priority(bool real_time) {
     fmt::print(stderr, "Real-time priority was refused; docs/timing.md says how to grant it.\n");
 }
 
-}  // namespace
+std::atomic<bool> interrupted = false;
 
-void bench_week_command(const BenchSimulatedOptions& options) {
-  const Duration length = parse_playing_time(options.duration.empty() ? "7d" : options.duration);
+/// It takes many minutes, so Ctrl-C gives the figures of the days so far.
+void bench_playing(const BenchSimulatedOptions& options, const char* usual_length, const char* hours) {
+  const Duration length = parse_playing_time(options.duration.empty() ? usual_length : options.duration);
+  std::signal(SIGINT, [](int) { interrupted = true; });
   StatusLine line;
-  const Endurance run = simulate_playing(length, 9min, options.seed, progress_on(line));
+  const Endurance run = simulate_playing(length, 9min, options.seed, progress_on(line), hours, interrupted);
   line.say(fmt::format("{} faults", run.faults));
   for (const std::string& failure : run.failures) line.say("not survived: " + failure);
-  std::vector<Figure> figures = endurance_figures(run, length);
+  std::vector<Figure> figures = endurance_figures(run);
   figures.push_back({"faults", "Faults", double(run.faults), ""});
   figures.push_back({"faults_not_survived", "Faults not survived", double(run.failures.size()), "", 0});
   figures.push_back({"latest_note_ms", "Latest note after a stall", 1000 * to_seconds(run.latest_note), "ms",
@@ -53,8 +57,11 @@ void bench_week_command(const BenchSimulatedOptions& options) {
   print_figures(figures, options.json);
 }
 
+}  // namespace
+
+void bench_week_command(const BenchSimulatedOptions& options) { bench_playing(options, "7d", "00:00-24:00"); }
 void bench_month_command(const BenchSimulatedOptions& options) {
-  bench_week_command({options.duration.empty() ? "30d" : options.duration, options.seed, options.json});
+  bench_playing(options, "30d", "10:00-18:00");
 }
 
 void bench_year_command(const BenchSimulatedOptions& options) {
@@ -62,7 +69,7 @@ void bench_year_command(const BenchSimulatedOptions& options) {
   StatusLine line;
   const Endurance run = simulate_sequencing(length, options.seed, progress_on(line));
   line.say(fmt::format("{} notes", run.notes));
-  print_figures(endurance_figures(run, length), options.json);
+  print_figures(endurance_figures(run), options.json);
 }
 
 void bench_faults_command(const BenchFaultsOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -23,19 +24,21 @@ inline std::int64_t heap_in_use() {
 }
 
 struct Endurance {
+  Duration length{};
   std::uint64_t notes = 0;
   std::uint64_t stuck_notes = 0;
   Duration longest_note{};
   Duration drift{};
   Duration latest_note{};
-  std::int64_t heap_growth = 0;  // bytes, from the end of the first seventh to the end
+  std::int64_t heap_growth = 0;  // bytes, from the end of the first seventh, or the first day of playing
   int faults = 0;
   std::vector<std::string> failures;  // a line for each fault that was not survived
 };
 
 /// The whole core on a simulated clock, with a fault after every `fault_gap` on
-/// average.
-Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t seed, const Progress& progress);
+/// average. It is open in those `hours` of each day, and ends early once `stop` is set.
+Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t seed, const Progress& progress,
+                           const std::string& hours = "00:00-24:00", const std::atomic<bool>& stop = false);
 
 /// The timeline and the sequencer alone, at tempos that wander and rest, with notes drawn at random.
 Endurance simulate_sequencing(Duration length, std::uint64_t seed, const Progress& progress);

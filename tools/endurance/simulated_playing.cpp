@@ -45,7 +45,7 @@ constexpr std::array<std::string_view, 10> mishap_names{"a sensor vanished",
 constexpr std::chrono::local_seconds first_noon = std::chrono::local_days(2030y / 3 / 1) + 12h;
 
 /// Nothing is opened: the simulation hands the conductor what these ports would.
-Config exercise_config(std::uint64_t variant) {
+Config exercise_config(const std::string& hours, std::uint64_t variant = 0) {
   return read_config(
       {}, {fmt::format("music.style={}", shipped_styles[variant % shipped_styles.size()]),
            "input.heart={kind='rr', osc=9000, address='/rr'}",
@@ -57,7 +57,7 @@ Config exercise_config(std::uint64_t variant) {
            "scene={empty={energy=0.1, glide='10s'}, sprint={energy=0.9, tension=0.6}}",
            "presence={from='walk.motion', empty_after='15s', empty='empty'}",
            "workout.climb.phases=[{length='2m', cadence=150, scene='sprint'}, {length='3m', zone=[90, 120]}]",
-           "hours={open='04:00-03:00', quiet='22:00-07:00'}",
+           fmt::format("hours={{open='{}', quiet='17:00-07:00'}}", hours),
            ("map=[{from='walk.step', to='beat', range=[60, 130]}, {from='knob.value', to='cc.1', in=[0, 1]},"
             "{from='heart.heart_rate', to='energy', in='auto', out=[0.2, 0.7], smooth='4s'},"
             "{from='bikes.power', to='tension', in=[50, 300]}, {from='effort.value', to='drums.level', "
@@ -90,9 +90,9 @@ class Listener final : public Output {
 /// The loop of a Simulation, in which each part can be made to fail.
 class FaultyPerformance {
  public:
-  explicit FaultyPerformance(std::uint64_t seed)
-      : random_(seed), conductor_(exercise_config(0)), composer_(seed) {
-    for (const InputSettings& input : exercise_config(0).inputs)
+  FaultyPerformance(std::uint64_t seed, const std::string& hours)
+      : hours_(hours), random_(seed), conductor_(exercise_config(hours)), composer_(seed) {
+    for (const InputSettings& input : exercise_config(hours).inputs)
       if (!input.expression)
         sensors_.push_back({input.group ? simulate_class(input.kind) : simulate_sensor(input.kind)});
     for (const char* style : shipped_styles) styles_.push_back(load_style(style));
@@ -123,7 +123,7 @@ class FaultyPerformance {
     Sensor& sensor = sensors_[random_() % sensors_.size()];
     sensor.mishap = mishap;
     if (mishap == Mishap::composer_stalls) composer_resumes_ = now_ + length;
-    if (mishap == Mishap::reload) conductor_.take_over(Conductor(exercise_config(random_())), now_);
+    if (mishap == Mishap::reload) conductor_.take_over(Conductor(exercise_config(hours_, random_())), now_);
     if (mishap == Mishap::panic) sequencer_.panic(now_);
     if (mishap == Mishap::command) obey(random_command(), conductor_, now_);
     if (mishap == Mishap::output_replaced) {
@@ -214,6 +214,7 @@ class FaultyPerformance {
     next_update_ = (now_ / Conductor::period + 1) * Conductor::period;
   }
 
+  std::string hours_;
   std::mt19937_64 random_;
   Instant now_{}, next_update_{}, composer_resumes_{};
   std::vector<Sensor> sensors_;
@@ -230,14 +231,14 @@ class FaultyPerformance {
 
 }  // namespace
 
-Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t seed,
-                           const Progress& progress) {
+Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t seed, const Progress& progress,
+                           const std::string& hours, const std::atomic<bool>& stop) {
   std::mt19937_64 random(seed + 1);
-  const auto performance = std::make_unique<FaultyPerformance>(seed);
+  const auto performance = std::make_unique<FaultyPerformance>(seed, hours);
   const NoteLedger& ledger = performance->keeper.ledger;
   Endurance result;
   std::optional<std::int64_t> early_heap;
-  while (performance->now() < length) {
+  while (performance->now() < length && !stop) {
     performance->play_for(
         std::min(length - performance->now(), fault_gap * std::int64_t(random() % 200) / 100));
     if (performance->now() >= length) break;
@@ -248,11 +249,12 @@ Endurance simulate_playing(Duration length, Duration fault_gap, std::uint64_t se
       result.failures.push_back(fmt::format("{}: {}", clock_face(performance->now()), mishap_names[mishap]));
     }
     result.stuck_notes = std::max(result.stuck_notes, ledger.stuck(performance->now() - 3min));
-    if (!early_heap && performance->now() >= length / 7) early_heap = heap_in_use();
+    if (!early_heap && performance->now() >= std::min<Duration>(length / 7, 24h)) early_heap = heap_in_use();
     progress(to_seconds(performance->now()) / to_seconds(length));
   }
   result.heap_growth = heap_in_use() - early_heap.value_or(heap_in_use());
   performance->finish();
+  result.length = performance->now();
   result.notes = ledger.notes();
   result.stuck_notes = std::max(result.stuck_notes, ledger.stuck()) + performance->stuck_elsewhere;
   result.longest_note = ledger.longest();

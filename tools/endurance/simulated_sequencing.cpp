@@ -39,9 +39,13 @@ Endurance simulate_sequencing(Duration length, std::uint64_t seed, const Progres
   const std::int64_t growth = heap_in_use() - early_heap.value_or(heap_in_use());
   const std::uint64_t stuck_before_the_end = keeper.ledger.stuck(now - 1min);
   sequencer.finish(now);
-  return {keeper.ledger.notes(),   std::max(stuck_before_the_end, keeper.ledger.stuck()),
-          keeper.ledger.longest(), keeper.drift,
-          keeper.latest,           growth};
+  return {length,
+          keeper.ledger.notes(),
+          std::max(stuck_before_the_end, keeper.ledger.stuck()),
+          keeper.ledger.longest(),
+          keeper.drift,
+          keeper.latest,
+          growth};
 }
 
 }  // namespace tarrean
