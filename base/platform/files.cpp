@@ -11,9 +11,9 @@
 #include <limits>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <random>
 
+#include "base/platform/mutex.h"
 #include "base/user_error.h"
 
 namespace tarrean {
@@ -137,7 +137,7 @@ void check_output(const std::filesystem::path& path, bool force) {
   if (std::filesystem::is_directory(path)) throw failure(path, "write", EISDIR);
   if (std::filesystem::is_other(path)) return;
   {
-    static std::mutex mutex;
+    static Mutex mutex;
     static std::map<std::filesystem::path, NameLock> locks;
     const std::scoped_lock guard(mutex);
     locks.try_emplace(weakly_canonical(absolute(path)), path);

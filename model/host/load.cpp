@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 
 #include "base/platform/files.h"
+#include "base/platform/mutex.h"
 #include "base/user_error.h"
 #include "model/corpus/analysis.h"
 #include "model/corpus/roles.h"
@@ -34,7 +34,7 @@ std::shared_ptr<const Style> load_style(const std::string& name_or_path) {
   if (source.file.empty()) return shipped_style(source.style);
   // The time of writing tells a model from the one that training has since put in its place.
   using Version = std::pair<std::string, std::filesystem::file_time_type>;
-  static std::mutex mutex;
+  static Mutex mutex;
   static std::map<Version, std::weak_ptr<const PlayableModel>> loaded;
   std::error_code reported_on_reading;
   const Version version{source.file, std::filesystem::last_write_time(source.file, reported_on_reading)};

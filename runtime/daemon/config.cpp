@@ -1,9 +1,9 @@
 #include "runtime/daemon/config.h"
 
-#include <mutex>
 #include <set>
 
 #include "base/platform/files.h"
+#include "base/platform/mutex.h"
 #include "model/compose/steering.h"
 #include "model/compose/theme.h"
 #include "model/host/load.h"
@@ -17,7 +17,7 @@ namespace {
 
 /// Gives the same theme again while its file is unchanged, so that a reload does not begin a new piece.
 std::shared_ptr<const Theme> remembered_theme(const std::filesystem::path& score) {
-  static std::mutex mutex;
+  static Mutex mutex;
   static std::pair<std::filesystem::path, std::filesystem::file_time_type> known;
   static std::shared_ptr<const Theme> theme;
   const std::scoped_lock lock(mutex);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
 
 #include "base/platform/unused_name.h"
 #include "base/user_error.h"
@@ -80,11 +79,7 @@ void Installation::configure_control() {
   if (dashboard_) dashboard_->open_to(performance_->room());
   if (dashboard_) dashboard_->show_visits(visits_ ? visits_->store() : nullptr, config_.visits.has_value());
   if (!config_.mqtt) return;
-  const auto listen = [this] {
-    if (smart_home_) smart_home_->listen();
-  };
-  if (!smart_home_)
-    smart_home_.emplace(*config_.mqtt, *performance_, [this, listen] { boost::asio::post(io_, listen); });
+  if (!smart_home_) smart_home_.emplace(*config_.mqtt, *performance_, broker_spoke_.trigger());
   smart_home_->configure(config_, config_.topics());
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/daemon/live_performance.h"
 #include "runtime/outputs/output_list.h"
 #include "runtime/web/dashboard.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 
@@ -72,6 +73,9 @@ class Installation {
   std::optional<PerformerInputs> performer_;
   std::optional<OscControl> osc_control_;
   std::optional<SmartHome> smart_home_;
+  Wakeup broker_spoke_{io_, [this] {
+                         if (smart_home_) smart_home_->listen();
+                       }};
 };
 
 }  // namespace tarrean

@@ -1,13 +1,13 @@
 #include "runtime/daemon/live_performance.h"
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 #include "base/platform/local_time.h"
 #include "runtime/daemon/playback_threads.h"
 #include "runtime/daemon/sensor_archives.h"
 #include "runtime/web/join/room.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 
@@ -15,6 +15,7 @@ struct LivePerformance::Parts {
   SensorArchives archives;
   std::optional<PlaybackThreads> threads;
   LiveInputs inputs;
+  Wakeup phones_spoke;
   std::shared_ptr<Room> room;
   boost::asio::steady_timer timer;
 };
@@ -27,9 +28,9 @@ LivePerformance::LivePerformance(boost::asio::io_context& io, const Config& conf
           .inputs = LiveInputs(
               io, config.live_sources(), [&clock] { return clock.now(); },
               [this](std::size_t device, const Sample& sample) { hear(input_of_[device], sample); }),
-          .room = std::make_shared<Room>([&clock] { return clock.now(); },
-                                         [this, &io] { boost::asio::post(io, [this] { hear_phones(); }); }),
+          .phones_spoke = Wakeup(io, [this] { hear_phones(); }),
           .timer = boost::asio::steady_timer(io)}) {
+  parts_->room = std::make_shared<Room>([&clock] { return clock.now(); }, parts_->phones_spoke.trigger());
   adopt(config, {});
   if (settings.prepare) settings.prepare(conductor_);
   conductor_.set_sync(config.stage.first_sync);

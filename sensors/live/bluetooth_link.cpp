@@ -1,11 +1,9 @@
 #include <atomic>
-#include <boost/asio/executor_work_guard.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
 #include <thread>
 
 #include "sensors/live/bluez.h"
 #include "sensors/live/link.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 namespace {
@@ -15,11 +13,11 @@ namespace asio = boost::asio;
 /// Calls to BlueZ block, so they have a thread of their own, which hands its news to the loop.
 class BluetoothLink : public std::enable_shared_from_this<BluetoothLink> {
  public:
-  BluetoothLink(asio::io_context& io, Router& router) : router_(router), work_(io.get_executor()) {}
+  BluetoothLink(asio::io_context& io, Router& router) : router_(router), loop_(io) {}
 
   void open() {
-    const auto on_loop = [loop = work_.get_executor()](auto handler) {
-      return [loop, handler](auto... news) { asio::post(loop, [=] { handler(news...); }); };
+    const auto on_loop = [this](auto handler) {
+      return [this, handler](auto... news) { loop_.post([=] { handler(news...); }); };
     };
     thread_ = std::jthread(
         follow_sensor, router_.device().name,
@@ -47,7 +45,7 @@ class BluetoothLink : public std::enable_shared_from_this<BluetoothLink> {
   }
 
   Router& router_;
-  asio::executor_work_guard<asio::io_context::executor_type> work_;
+  TaskQueue loop_;
   GattDecoder decoder_;
   std::atomic<bool> wants_ecg_ = false, wants_accel_ = false;
   std::jthread thread_;

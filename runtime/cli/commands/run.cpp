@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <csignal>
 
@@ -15,6 +14,7 @@
 #include "runtime/daemon/service_manager.h"
 #include "runtime/daemon/state_log.h"
 #include "runtime/daemon/status_text.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 namespace {
@@ -52,9 +52,10 @@ void run_command(const RunOptions& options) {
   // Personal streams take their seeds from the configuration, whose numbers have 53 bits.
   if (options.music.seed) changes.push_back(fmt::format("music.seed={}", *options.music.seed % (1ULL << 53)));
   std::function<void(Revision)> on_revision;
+  const TaskQueue revisions(io);
   ConfigWatch watch(options.music.config, changes, [&](Revision revision) {
-    boost::asio::post(io,
-                      [&, revision = std::move(revision)]() mutable { on_revision(std::move(revision)); });
+    revisions.post(
+        [&, shared = std::make_shared<Revision>(std::move(revision))] { on_revision(std::move(*shared)); });
   });
   // Before all that is slow, so that a signal during the start is answered in the same way as a later one.
   const StopAndReloadSignals signals(io, watch);

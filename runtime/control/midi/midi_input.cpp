@@ -1,32 +1,26 @@
 #include "runtime/control/midi/midi_input.h"
 
-#include <sys/eventfd.h>
-
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/lockfree/spsc_queue.hpp>
 
 #include "runtime/outputs/midi/connection.h"
 #include "runtime/outputs/output_thread.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 
 /// From the MIDI system's thread, which must not block, to Asio's.
 class MidiInput::Inbound {
  public:
-  Inbound() : wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
-  ~Inbound() { close(wake_); }
-
-  int descriptor() const { return wake_; }
+  explicit Inbound(std::function<void()> wake) : wake_(std::move(wake)) {}
 
   void post(const MidiMessage& message, Clock::Point time) {
     if (!queue_.push({message, time})) lost_ = true;
-    eventfd_write(wake_, 1);
+    wake_();
   }
 
   void report_loss() {
     lost_ = true;
-    eventfd_write(wake_, 1);
+    wake_();
   }
 
   void deliver(const Listener& listener) {
@@ -43,7 +37,7 @@ class MidiInput::Inbound {
     Clock::Point time;
   };
 
-  int wake_;
+  std::function<void()> wake_;
   boost::lockfree::spsc_queue<Arrived, boost::lockfree::capacity<4096>> queue_;
   std::atomic<bool> lost_ = false;
 };
@@ -83,10 +77,10 @@ class MidiInput::Port final : public SlowOutput {
   bool ended_ = false;
 };
 
-struct MidiInput::Reader : std::enable_shared_from_this<Reader> {
+struct MidiInput::Reader {
   Reader(boost::asio::io_context& io, const PortSettings& port, Listener to)
       : listener(std::move(to)),
-        wake(io, fcntl(inbound->descriptor(), F_DUPFD_CLOEXEC, 0)),
+        wakeup(io, [this] { inbound->deliver(listener); }),
         thread(std::make_unique<OutputThread>(std::make_shared<Port>(port, inbound), Priority::real_time,
                                               std::chrono::seconds(1))) {}
   ~Reader() {
@@ -94,27 +88,14 @@ struct MidiInput::Reader : std::enable_shared_from_this<Reader> {
     OutputThread::retire(std::move(thread));
   }
 
-  void await() {
-    wake.async_read_some(boost::asio::buffer(&posts, sizeof posts),
-                         [weak = weak_from_this()](const auto& failure, std::size_t) {
-                           const std::shared_ptr<Reader> self = weak.lock();
-                           if (failure || !self) return;
-                           self->inbound->deliver(self->listener);
-                           self->await();
-                         });
-  }
-
   Listener listener;
-  std::shared_ptr<Inbound> inbound = std::make_shared<Inbound>();
-  eventfd_t posts = 0;
-  boost::asio::posix::stream_descriptor wake;
+  Wakeup wakeup;
+  std::shared_ptr<Inbound> inbound = std::make_shared<Inbound>(wakeup.trigger());
   std::unique_ptr<OutputThread> thread;
 };
 
 MidiInput::MidiInput(boost::asio::io_context& io, const PortSettings& port, Listener listener)
-    : reader_(std::make_shared<Reader>(io, port, std::move(listener))) {
-  reader_->await();
-}
+    : reader_(std::make_shared<Reader>(io, port, std::move(listener))) {}
 
 MidiInput::~MidiInput() = default;
 

@@ -11,6 +11,7 @@
 #include "base/platform/threads.h"
 #include "runtime/web/server/exchange.h"
 #include "runtime/web/server/web_socket.h"
+#include "sensors/live/wakeup.h"
 
 namespace tarrean {
 
@@ -42,6 +43,7 @@ class WebServer::Parts {
   }
 
   asio::io_context io{1};
+  TaskQueue tasks{io};
   std::list<std::weak_ptr<WebSocket>> sockets;
   std::thread thread;
 
@@ -143,7 +145,7 @@ WebServer::~WebServer() {
 
 WebServer::State WebServer::state() const { return parts_->state(); }
 
-void WebServer::post(std::function<void()> work) { asio::post(parts_->io, std::move(work)); }
+void WebServer::post(std::function<void()> work) { parts_->tasks.post(std::move(work)); }
 
 void WebServer::listen_again() {
   const auto task = std::make_shared<std::packaged_task<void()>>([this] { parts_->keep_listening(); });

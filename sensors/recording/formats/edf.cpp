@@ -1,8 +1,8 @@
 #include <edflib.h>
 
 #include <memory>
-#include <mutex>
 
+#include "base/platform/mutex.h"
 #include "base/text.h"
 #include "base/user_error.h"
 #include "sensors/recording/formats/clinical.h"
@@ -29,8 +29,8 @@ class OpenEdf {
   edf_hdr_struct header{};
 
  private:
-  static inline std::mutex table_;
-  std::lock_guard<std::mutex> lock_{table_};
+  static inline Mutex table_;
+  std::lock_guard<Mutex> lock_{table_};
 };
 
 }  // namespace
