@@ -49,9 +49,6 @@ list(FILTER sources EXCLUDE REGEX "/cli/commands/")
 add_executable(tarrean ${sources})
 target_compile_definitions(tarrean PRIVATE TARREAN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tarrean PRIVATE commands CLI11::CLI11)
-if(TARGET tarrean-cuda)
-  add_dependencies(tarrean tarrean-cuda)
-endif()
 
 # These spend their time in the kernel, and their libraries' templates build far sooner at -O1. No lower: the linker
 # keeps these units' copies of the standard library's templates.

@@ -9,11 +9,11 @@
 namespace tarrean {
 namespace {
 
-constexpr double filter_delay = 0.55;  // seconds
-constexpr double least_depth = 0.3;    // of a usual breath
-constexpr double longest_breath = 30;  // seconds
-constexpr double wave_memory = 60;     // seconds
-constexpr double rate_window = 30;     // seconds
+constexpr double band_delay = 0.55;     // seconds
+constexpr double least_depth = 0.3;     // of a usual breath
+constexpr double longest_breath = 30;   // seconds
+constexpr double wave_memory = 60;      // seconds
+constexpr double counting_window = 30;  // seconds
 
 class BreathTracker {
  public:
@@ -34,7 +34,7 @@ class BreathTracker {
       // On a plateau the turn stays where the plateau began.
       extreme_ = {beyond > 0.002 * swing() ? time : extreme_.time, level};
     } else if (-beyond > least_swing()) {
-      if (rising_ && swings_.size() >= 2) breathe(extreme_.time - filter_delay, report);
+      if (rising_ && swings_.size() >= 2) breathe(extreme_.time - band_delay, report);
       swings_.push(swing());
       turn_ = {time, extreme_.level};
       extreme_ = {time, level};
@@ -90,7 +90,7 @@ class BreathTracker {
   Point extreme_, turn_;
   double now_ = 0, lowest_ = 0, highest_ = 0;
   bool rising_ = true;
-  EventRate rate_{rate_window};
+  EventRate rate_{counting_window};
 };
 
 }  // namespace

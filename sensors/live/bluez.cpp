@@ -17,8 +17,7 @@ namespace tarrean {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-using Device = BluezObjects::Device;
+using std::chrono::steady_clock;
 
 constexpr const char* in_progress = "org.bluez.Error.InProgress";
 constexpr auto stop_check = 100ms;
@@ -43,12 +42,12 @@ class SensorSession {
   void run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       if (const auto next = std::exchange(next_to_start_, {})) start_notifying(next->first, next->second);
-      if (Clock::now() >= next_look_) look();
+      if (steady_clock::now() >= next_look_) look();
       if (connected_ && !starting_) start_a_stream();
       if (sdbus_versions::process_one(*bus_)) continue;
       const auto data = bus_->getEventLoopPollData();
       pollfd descriptor{data.fd, data.events, 0};
-      if (Clock::now() < next_look_) poll(&descriptor, 1, int(stop_check.count()));
+      if (steady_clock::now() < next_look_) poll(&descriptor, 1, int(stop_check.count()));
     }
     // BlueZ would keep the link up, and most sensors serve one listener at a time.
     if (connector_) connector_->callMethod("Disconnect").onInterface(device_interface).dontExpectReply();
@@ -61,18 +60,18 @@ class SensorSession {
     } catch (const sdbus::Error& error) {
       wait(explain_bluez_error(error));
     }
-    next_look_ = Clock::now() + retry_interval;
+    next_look_ = steady_clock::now() + retry_interval;
   }
 
   void take_next_step(const BluezObjects& objects) {
     if (objects.adapter.empty()) return wait("no Bluetooth adapter is switched on");
-    const std::vector<Device> sensors = candidates(objects);
+    const std::vector<BluezObjects::Device> sensors = candidates(objects);
     if (sensors.size() > 1) return wait("several sensors match: name one by its address");
     if (sensors.empty()) {
       discover(objects);
       return wait("searching; a strap wakes when it is worn, and a machine when it is used");
     }
-    const Device& sensor = sensors[0];
+    const BluezObjects::Device& sensor = sensors[0];
     if (sensor.address != address_) connected_ = false;
     device_ = sensor.path;
     characteristics_ = sensor.characteristics;
@@ -89,18 +88,18 @@ class SensorSession {
   }
 
   /// Of several that match a name, the one followed so far comes first, and then those that are connected.
-  std::vector<Device> candidates(const BluezObjects& objects) const {
+  std::vector<BluezObjects::Device> candidates(const BluezObjects& objects) const {
     const std::string key = lower_case(wanted_);
-    std::vector<Device> sensors = objects.devices;
-    std::erase_if(sensors, [&](const Device& device) {
+    std::vector<BluezObjects::Device> sensors = objects.devices;
+    std::erase_if(sensors, [&](const BluezObjects::Device& device) {
       return lower_case(device.address) != key &&
              !(device.is_sensor && lower_case(device.name).find(key) != std::string::npos);
     });
     const auto prefer = [&](auto is_better) {
       if (std::ranges::any_of(sensors, is_better)) std::erase_if(sensors, std::not_fn(is_better));
     };
-    prefer([&](const Device& device) { return device.address == followed_; });
-    prefer([](const Device& device) { return device.connected; });
+    prefer([&](const BluezObjects::Device& device) { return device.address == followed_; });
+    prefer([](const BluezObjects::Device& device) { return device.connected; });
     return sensors;
   }
 
@@ -117,7 +116,7 @@ class SensorSession {
   }
 
   /// BlueZ answers only when the sensor does, which may take most of a minute.
-  void connect(const Device& sensor) {
+  void connect(const BluezObjects::Device& sensor) {
     wait("connecting" + refusal_);
     if (connecting_) return;
     connector_ = bluez_proxy(*bus_, sensor.path);
@@ -156,9 +155,10 @@ class SensorSession {
     const auto control = std::ranges::find(characteristics_, Characteristic::polar_control,
                                            [](const auto& entry) { return entry.second; });
     for (const Kind kind : PolarStreams::kinds) {
-      if (control == characteristics_.end() || Clock::now() < next_request_[kind] || !listener_.wants(kind))
+      if (control == characteristics_.end() || steady_clock::now() < next_request_[kind] ||
+          !listener_.wants(kind))
         continue;
-      next_request_[kind] = Clock::now() + stream_patience;
+      next_request_[kind] = steady_clock::now() + stream_patience;
       proxy_of(control->first)
           .callMethodAsync("WriteValue")
           .onInterface(characteristic_interface)
@@ -201,9 +201,9 @@ class SensorSession {
         const auto value = changed["Value"].get<std::vector<std::uint8_t>>();
         const auto stream =
             source->second == Characteristic::polar_data ? PolarStreams::kind_of(value) : std::nullopt;
-        if (stream) next_request_[*stream] = Clock::now() + stream_patience;
+        if (stream) next_request_[*stream] = steady_clock::now() + stream_patience;
         listener_.notified(source->second, value);
-        next_look_ = Clock::now() + usual_silence;
+        next_look_ = steady_clock::now() + usual_silence;
       } else if (changed.contains("Connected") || changed.contains("ServicesResolved")) {
         next_look_ = {};
       }
@@ -238,10 +238,10 @@ class SensorSession {
   std::string searching_on_, device_;  // object paths
   std::map<std::string, Characteristic> characteristics_;
   std::optional<std::pair<std::string, bool>> next_to_start_;  // and whether any before it has started
-  std::map<Kind, Clock::time_point> next_request_;
+  std::map<Kind, steady_clock::time_point> next_request_;
   std::string address_, name_;  // of `device_`
   std::string followed_;        // an address
-  Clock::time_point next_look_;
+  steady_clock::time_point next_look_;
 };
 
 }  // namespace

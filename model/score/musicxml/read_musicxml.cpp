@@ -16,13 +16,13 @@ struct Measure {
   pugi::xml_node music;
 };
 
-struct Part {
+struct PartNodes {
   std::string_view id;
   std::vector<Measure> measures;
 };
 
-std::vector<Part> partwise_parts(pugi::xml_node root) {
-  std::vector<Part> parts;
+std::vector<PartNodes> partwise_parts(pugi::xml_node root) {
+  std::vector<PartNodes> parts;
   for (const pugi::xml_node part : root.children("part")) {
     parts.push_back({part.attribute("id").value()});
     check_parts(parts.size());
@@ -33,8 +33,8 @@ std::vector<Part> partwise_parts(pugi::xml_node root) {
   return parts;
 }
 
-std::vector<Part> timewise_parts(pugi::xml_node root) {
-  std::vector<Part> parts;
+std::vector<PartNodes> timewise_parts(pugi::xml_node root) {
+  std::vector<PartNodes> parts;
   std::map<std::string_view, std::size_t> indices;
   for (const pugi::xml_node measure : root.children("measure")) {
     for (const pugi::xml_node part : measure.children("part")) {
@@ -47,14 +47,15 @@ std::vector<Part> timewise_parts(pugi::xml_node root) {
   return parts;
 }
 
-std::vector<Part> parts_of(pugi::xml_node root) {
+std::vector<PartNodes> parts_of(pugi::xml_node root) {
   const std::string_view name = root.name();
   if (name == "score-partwise") return partwise_parts(root);
   if (name == "score-timewise") return timewise_parts(root);
   throw UserError("not a MusicXML score: it holds <{:.40}>, not <score-partwise> or <score-timewise>", name);
 }
 
-Score::Part read_part(pugi::xml_node listing, const Part& part, int index, std::vector<WrittenBar>& bars) {
+Score::Part read_part(pugi::xml_node listing, const PartNodes& part, int index,
+                      std::vector<WrittenBar>& bars) {
   PartReader reader(listing, index, bars);
   for (std::size_t bar = 0; bar < part.measures.size(); ++bar) {
     try {
@@ -76,7 +77,7 @@ void settle_length(WrittenBar& bar) {
 }
 
 /// A movement begins where the measures are counted from the start again, or after a final barline.
-void mark_movements(const Part& part, std::vector<WrittenBar>& bars) {
+void mark_movements(const PartNodes& part, std::vector<WrittenBar>& bars) {
   for (std::size_t bar = 1; bar < part.measures.size(); ++bar) {
     const auto number = parse_number(part.measures[bar].number);
     const auto before = parse_number(part.measures[bar - 1].number);
@@ -91,9 +92,9 @@ void mark_movements(const Part& part, std::vector<WrittenBar>& bars) {
 std::vector<Score> read_musicxml(std::string_view bytes, Allowance& allowance) {
   const pugi::xml_document document = load_musicxml(bytes);
   const pugi::xml_node root = document.document_element();
-  const std::vector<Part> parts = parts_of(root);
+  const std::vector<PartNodes> parts = parts_of(root);
   std::size_t bar_count = 0;
-  for (const Part& part : parts) bar_count = std::max(bar_count, part.measures.size());
+  for (const PartNodes& part : parts) bar_count = std::max(bar_count, part.measures.size());
   allowance.spend(bar_count);
   std::vector<WrittenBar> bars(bar_count);
 
@@ -105,7 +106,7 @@ std::vector<Score> read_musicxml(std::string_view bytes, Allowance& allowance) {
   for (const pugi::xml_node listing : root.child("part-list").children("score-part")) {
     listings.emplace(listing.attribute("id").value(), listing);
   }
-  for (const Part& part : parts) {
+  for (const PartNodes& part : parts) {
     const pugi::xml_node listing = std::exchange(listings[part.id], {});
     score.parts.push_back(read_part(listing, part, int(score.parts.size()), bars));
   }

@@ -9,7 +9,7 @@ namespace tarrean {
 namespace {
 
 /// Quarters. Exporters round the lengths of tuplets to their own grid.
-constexpr double slack = 0.02;
+constexpr double onset_slack = 0.02;
 
 /// Adds notes in order of onset, and lengthens a note instead where a tie leads on from it.
 class TieMerger {
@@ -34,8 +34,8 @@ class TieMerger {
 
   Ties::iterator tie_into(const WrittenBar::Note& note) {
     // The notes of a written-out arpeggio are tied to its chord across a gap.
-    const double gap = note.tied_back ? 4 : slack;
-    auto tie = open_.upper_bound({note.part, note.pitch, note.onset + slack});
+    const double gap = note.tied_back ? 4 : onset_slack;
+    auto tie = open_.upper_bound({note.part, note.pitch, note.onset + onset_slack});
     if (tie == open_.begin() || (--tie)->first < Tie{note.part, note.pitch, note.onset - gap})
       return open_.end();
     return notes_[tie->second].onset < note.onset ? tie : open_.end();
@@ -77,7 +77,7 @@ void apply_dynamics(std::span<WrittenBar> bars) {
   for (WrittenBar& bar : bars) {
     for (const auto& mark : bar.dynamics) levels[{mark.part, start + mark.onset}] = mark.velocity;
     for (WrittenBar::Note& note : bar.notes) {
-      auto level = levels.upper_bound({note.part, start + note.onset + slack});
+      auto level = levels.upper_bound({note.part, start + note.onset + onset_slack});
       if (note.velocity == 0 && level != levels.begin() && (--level)->first.first == note.part) {
         note.velocity = level->second;
       }

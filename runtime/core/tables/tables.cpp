@@ -18,7 +18,7 @@ InputSettings read_hosted_input(const Entry& table) {
   return input;
 }
 
-void read_steering_tables(const Entry& root, const InputReader& read_input, std::size_t most_inputs,
+void read_steering_tables(const Entry& root, const InputTableReader& read_input, std::size_t most_inputs,
                           std::size_t most_maps, PerformanceSettings& settings) {
   if (const auto inputs = root.find("input")) {
     for (const Entry& table : at_most(most_inputs, inputs->members())) {
@@ -40,7 +40,7 @@ void read_steering_tables(const Entry& root, const InputReader& read_input, std:
 }
 
 PerformanceSettings read_performance(const Entry& root, std::optional<FileReaders> files,
-                                     const InputReader& read_input) {
+                                     const InputTableReader& read_input) {
   constexpr std::size_t most_inputs = 64, most_maps = 256;
   PerformanceSettings settings{.files = std::move(files)};
   read_music(root.find("music"), settings);

@@ -7,20 +7,20 @@ namespace tarrean {
 
 // The readers of the tables that decide the music. All throw UserError.
 
-using InputReader = std::function<InputSettings(const Entry& table)>;
+using InputTableReader = std::function<InputSettings(const Entry& table)>;
 
 /// An input that its host feeds: `kind`, `hold` and `simulate`.
 InputSettings read_hosted_input(const Entry& table);
 
 /// Those of `performance_tables` under `root`. The caller refuses any others that it does not know.
 PerformanceSettings read_performance(const Entry& root, std::optional<FileReaders> files = {},
-                                     const InputReader& read_input = read_hosted_input);
+                                     const InputTableReader& read_input = read_hosted_input);
 inline constexpr std::array<std::string_view, 10> performance_tables{
     "music", "input", "signal", "voice", "part", "map", "scene", "workout", "hours", "presence"};
 
 /// The inputs, signals, voices, parts, maps, scenes and workouts under `root`, as the file itself and
 /// [streams] hold them.
-void read_steering_tables(const Entry& root, const InputReader& read_input, std::size_t most_inputs,
+void read_steering_tables(const Entry& root, const InputTableReader& read_input, std::size_t most_inputs,
                           std::size_t most_maps, PerformanceSettings& settings);
 
 // Each of these may refer to what `settings` already holds, and adds the styles that it names.

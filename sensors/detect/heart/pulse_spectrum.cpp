@@ -10,7 +10,7 @@ constexpr std::size_t lowest_bin = 24, highest_bin = 157;  // 35 to 230 beats a 
 constexpr std::size_t frames_to_start = 100;
 constexpr double chance_of_a_leap = 1e-9;  // to any rate, beside 1 for the likeliest
 
-PulseWindow latest(const MotionCanceller::History& history) {
+PulseWindow latest_window(const MotionCanceller::History& history) {
   PulseWindow window{};
   for (std::size_t age = 0; age < window.size(); ++age) window[window.size() - 1 - age] = history.ago(age);
   return window;
@@ -101,7 +101,7 @@ PulseWindow PulseSpectrum::pulse_wave() const {
   PulseWindow sum{};
   for (std::size_t channel = 0; channel < optical_channels_; ++channel) {
     const PulseWindow window = levelled(has_axes_ ? cancellers_[channel].cleaned(optical_[channel], axes_)
-                                                  : latest(optical_[channel]));
+                                                  : latest_window(optical_[channel]));
     for (std::size_t index = 0; index < sum.size(); ++index) sum[index] += window[index];
   }
   return sum;

@@ -23,10 +23,10 @@ double skew_of(double value, FadingMean& size) {
 }  // namespace
 
 template <std::size_t Length>
-Likeness Pulses::Shapes<Length>::compare(const Slopes& slopes, bool learns) {
+PulseLikeness Pulses::Shapes<Length>::compare(const Slopes& slopes, bool learns) {
   typename UsualShape<Length>::Shape shape{};
   for (std::size_t age = 0; age < Length; ++age) shape[age] = slopes.ago(age);
-  const Likeness likeness{usual.likeness(shape), last.likeness(shape)};
+  const PulseLikeness likeness{usual.likeness(shape), last.likeness(shape)};
   if (!learns) return likeness;
   usual.learn(shape, std::max(0.02, 1 / ++count));
   last = {};

@@ -9,7 +9,7 @@
 namespace tarrean {
 
 /// Correlations, from -1 to 1.
-struct Likeness {
+struct PulseLikeness {
   double to_usual = 0;
   double to_last = 0;
 };
@@ -19,8 +19,8 @@ struct Pulse {
   double height = 0;      // of that rise
   double steepest = 0;    // the largest slope of either sign, from half a second before it
   bool is_small = false;  // beside those before it, as a premature beat's is
-  Likeness rise;          // of its upstroke
-  Likeness before;        // of the whole of the last tall pulse, as its own fall is not known yet
+  PulseLikeness rise;     // of its upstroke
+  PulseLikeness before;   // of the whole of the last tall pulse, as its own fall is not known yet
 };
 
 /// Single pulses in an optical signal, by their upstrokes. It learns which way up the sensor reads.
@@ -44,7 +44,7 @@ class Pulses {
 
   template <std::size_t Length>
   struct Shapes {
-    Likeness compare(const Slopes& slopes, bool learns);
+    PulseLikeness compare(const Slopes& slopes, bool learns);
 
     UsualShape<Length> usual, last;
     double count = 0;
@@ -64,7 +64,7 @@ class Pulses {
   Ring<double, 5> heights_;
   Shapes<40> rises_;
   Shapes<56> wholes_;
-  Likeness whole_;
+  PulseLikeness whole_;
   /// By the frames since a tall pulse: the rise that is nearly always there, as a share of that pulse's.
   std::array<double, 100> usual_after_;
   std::size_t since_tall_ = 1000;
