@@ -43,8 +43,8 @@ function showPicture(visit) {
 
 /** @param {Kiosk | null} kiosk */
 function wordsWhileWaiting(kiosk) {
-  if (!kiosk || !latest) return ["One moment", "The music will be back shortly."];
-  if (latest.activity.state === "closed") return [latest.activity.title, ""];
+  if (!kiosk) return ["One moment", "The music will be back shortly."];
+  if (latest?.activity.state === "closed") return [latest.activity.title, ""];
   if (kiosk.keep === null) return ["Music from the body", "It is composed as you listen."];
   return ["Come closer", `The music of your visit is composed as you listen, and kept for ${inWords(kiosk.keep)} for you to take home.`];
 }
@@ -66,9 +66,10 @@ function show(kiosk) {
   find("#time-left").style.setProperty("--left", String(Math.min(1, visit.shown_for / Math.max(1, visit.show - 1))));
 }
 
+/** The codes do not wait for the music's frames, which a slow screen may fall behind on. */
 async function follow() {
-  const text = await (latest && fetchFile("kiosk").then((file) => file?.text()).catch(() => null));
-  show(text && latest ? JSON.parse(text) : null);
+  const text = await fetchFile("kiosk").then((file) => file?.text()).catch(() => null);
+  show(text ? JSON.parse(text) : null);
   setTimeout(follow, 500);
 }
 
@@ -84,15 +85,15 @@ function hear(message) {
   }
 }
 
+/** It rests after each drawing, so that a small computer has time left for the codes. */
 function draw() {
-  requestAnimationFrame(draw);
   if (latest) drawRoll(past);
+  setTimeout(requestAnimationFrame, 25, draw);
 }
 
 setUpLogin();
 connect(hear, (needsToken) => {
   latest = null;
-  show(null);
   showLogin(needsToken);
 });
 follow();
