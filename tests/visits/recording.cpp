@@ -82,6 +82,15 @@ TEST_CASE("a visit's files hold its own music, with a pause in it, and none from
   CHECK(has(visit_days_csv(read_visit_days(studio.folder / "visits/days.toml")), ",2,10,5,8\n"));
 }
 
+TEST_CASE("the next visit takes a link off the kiosk, even while the recorder is held up") {
+  Studio studio;
+  studio.play_until(1s, true);
+  CHECK(studio.store.shown());
+  studio.status.visits.push_back({2, 1s, 1s});
+  studio.recorder.show_status(studio.status);
+  CHECK_FALSE(studio.store.shown());
+}
+
 TEST_CASE("a chord that is held when a visit begins is in its music") {
   Studio studio;
   studio.recorder.play({0s, {}, MidiMessage::make(MidiMessage::note_on, 2, 30, 100), 10s});

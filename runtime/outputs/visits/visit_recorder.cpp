@@ -29,7 +29,11 @@ void VisitRecorder::configure(const VisitSettings& settings, VisitSound sound) {
 }
 
 void VisitRecorder::show_status(const Status& status) {
-  news_.write({chosen_, status.now, std::chrono::steady_clock::now(), status.visits});
+  news_.write({chosen_, status.now, status.visits});
+  if (status.visits.empty()) return;
+  const Visit& latest = status.visits.back();
+  store_->show(latest.number,
+               std::chrono::steady_clock::now() + (latest.seen - status.now) + chosen_->settings.show);
 }
 
 void VisitRecorder::play(const Event& event) {
@@ -79,7 +83,6 @@ void VisitRecorder::follow(const News& news) {
     store_->count(day_, 0, more, stay_ += more);
     latest_ = visit;
     if (!open_.empty() && open_.back().id == latest_id_) open_.back().visit = visit;
-    store_->show({latest_id_, news.told_at + (visit.seen - news.now) + choices_->settings.show});
   }
 }
 
@@ -96,6 +99,7 @@ void VisitRecorder::begin(const Visit& visit) {
   try {
     latest_id_ = store_->begin_page(began);
     open_.push_back({visit, latest_id_, began});
+    store_->offer(visit.number, latest_id_);
     page_failure_.clear();
   } catch (const UserError& error) {
     note_failure(error);
@@ -115,7 +119,7 @@ bool VisitRecorder::work(const News& news) {
     take_->finish();
   } catch (const std::exception& error) {
     note_failure(error, open.id);
-    if (open.id == latest_id_) latest_id_.clear(), store_->show({});
+    if (open.id == latest_id_) store_->offer(open.visit.number, "");
   }
   try {
     store_->note_page(open.id, take_ ? to_seconds(take_->length()) : 0, take_ ? take_->notes() : 0, true);

@@ -39,7 +39,6 @@ class VisitRecorder final : public SlowOutput {
   struct News {
     std::shared_ptr<const Choices> choices;
     Instant now{};
-    Clock::Point told_at;
     std::vector<Visit> visits;
   };
   /// A visit whose page is not finished.

@@ -187,15 +187,18 @@ std::string VisitStore::trouble() const {
                     : days_refusal_;
 }
 
-void VisitStore::show(Shown shown) {
+void VisitStore::offer(std::uint64_t visit, const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  shown_ = std::move(shown);
+  offered_visit_ = visit;
+  offered_id_ = id;
 }
 
 std::optional<VisitStore::Shown> VisitStore::shown() const {
   const std::scoped_lock lock(mutex_);
-  const bool is_shown = pages_.contains(shown_.id) && std::chrono::steady_clock::now() < shown_.until;
-  return is_shown ? std::optional(shown_) : std::nullopt;
+  const Shown shown{offered_id_, shown_until_};
+  const bool is_shown = offered_visit_ == shown_visit_ && pages_.contains(shown.id) &&
+                        std::chrono::steady_clock::now() < shown.until;
+  return is_shown ? std::optional(shown) : std::nullopt;
 }
 
 std::optional<VisitPage> VisitStore::find(const std::string& id) const {

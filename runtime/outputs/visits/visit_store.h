@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "base/platform/clock.h"
 #include "base/platform/files.h"
 #include "base/platform/mutex.h"
@@ -53,7 +55,11 @@ class VisitStore {
     std::string id;
     Clock::Point until{};
   };
-  void show(Shown shown);
+  /// Any one thread tells which visit that is, and never waits. So a slow disk can neither take a link down
+  /// nor leave a stranger's up.
+  void show(std::uint64_t visit, Clock::Point until) { shown_visit_ = visit, shown_until_ = until; }
+  /// The page of the latest visit; empty if it has none.
+  void offer(std::uint64_t visit, const std::string& id);
   std::optional<Shown> shown() const;
 
   std::optional<VisitPage> find(const std::string& id) const;
@@ -82,12 +88,16 @@ class VisitStore {
   std::string days_refusal_;          // why their file is left alone
   bool days_changed_ = false;
 
+  std::atomic<std::uint64_t> shown_visit_ = 0;
+  std::atomic<Clock::Point> shown_until_{};
+
   mutable Mutex mutex_;  // held to change these, and by other threads to read them
   VisitSettings settings_;
   RetentionClock clock_;
   std::map<std::string, VisitPage> pages_;
   VisitDays days_;
-  Shown shown_;
+  std::uint64_t offered_visit_ = 0;
+  std::string offered_id_;
 };
 
 }  // namespace tarrean
