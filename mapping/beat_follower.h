@@ -24,6 +24,9 @@ struct BeatSettings {
 };
 
 /// Locks the music's tempo and phase to steps or heartbeats. It is handed all its times.
+/// The events' rate is folded into the range of tempos by doubles and halves. An error of phase adds to that
+/// tempo, no more than can be braked again in time. The tempo moves quickly while it catches a new rate, and
+/// within a few bpm a second after that.
 class BeatFollower {
  public:
   explicit BeatFollower(const BeatSettings& settings = {}) : settings_(settings) {}

@@ -16,6 +16,9 @@ std::optional<double> latest_among(std::span<const Reading> readings, Signal sig
 bool shows_trust(std::span<const Reading> readings);
 
 /// Decides whether an input is to be believed, and when it is lost.
+/// It is believed while its detector's quality is at least a half, and lost once it has not been for its
+/// hold. The hold follows the sender's own pace, and a knob that rests is not taken for a sender that has
+/// gone.
 class InputWatch {
  public:
   static constexpr double least_quality = 0.5;

@@ -26,6 +26,8 @@ struct PresenceSettings {
 };
 
 /// Decides whether anyone is in the room, from sensors that see phantoms and latch. It starts out empty.
+/// A sensor counts once it has seen life for `wake_after`, and no longer once nothing that it says has
+/// changed for `frozen_after`. The room is occupied until none has counted for `empty_after`.
 class Presence {
  public:
   /// An event counts as a sign of life for this long.

@@ -9,6 +9,8 @@
 namespace tarrean {
 
 /// One map at work: it scales, bends and smooths its signal, and says how much the result should count.
+/// A level becomes a goal that the value approaches, and an event sets the value, which then decays. The
+/// weight fades out when the input is lost and in when it returns, so that the control never jumps.
 class SignalMap {
  public:
   static constexpr Duration glide_to_rest = std::chrono::seconds(5);

@@ -8,6 +8,8 @@
 namespace tarrean {
 
 /// Finds the chords for a style that has only a melody, by the chord model: one for each bar or half bar.
+/// The model gives the odds of each triad under the melody so far and ahead. How well a chord fits that
+/// melody counts more as `tension` falls, and the chord is drawn from those that stay in the key.
 class ChordChooser {
  public:
   explicit ChordChooser(std::uint64_t seed) : random_(seed) {}

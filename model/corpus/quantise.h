@@ -23,6 +23,8 @@ inline bool is_bass(const Score::Part& track) {
 }
 
 /// Puts a score on the grid of pulses, with a pickup padded to a whole bar.
+/// Each onset goes to the nearer of a straight and a triplet grid within its own bar. Where a person played
+/// the score, the grids are coarser and a triplet must fit clearly better.
 GridScore quantise(const Score& score);
 
 }  // namespace tarrean

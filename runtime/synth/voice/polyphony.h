@@ -8,6 +8,8 @@
 namespace tarrean::synth {
 
 /// Every channel's voices: which keys and pedals hold them, and which one gives way when there are too many.
+/// That is the weakest, where one whose key is down counts four times. Voices are rendered a few at a time,
+/// so that their filters can share a vector.
 class Polyphony {
  public:
   /// Beyond this many, the weakest fades out over 15 ms while the new one begins.

@@ -6,6 +6,9 @@
 namespace tarrean {
 
 /// What this person's beats, and the noise between them, have lately looked like.
+/// It keeps the recent sizes, widths and swings, and running means of the shapes of the beat and its P wave.
+/// A candidate is scored against those: by size while the signal is clean, and more by shape as the noise
+/// grows.
 class QrsLooks {
  public:
   /// Log odds, roughly, that the candidate is a beat, rhythm aside. `overdue` is in seconds: the longer no

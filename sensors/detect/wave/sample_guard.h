@@ -20,6 +20,9 @@ struct WaveRules {
 };
 
 /// Stops what no body does: NaN, zeros, frozen values and spikes.
+/// A spike is a jump of several times the signal's recent range, which is taken over medians of three
+/// samples. If more than three samples in a row move about out there, the signal has really moved, and is
+/// believed.
 class SampleGuard {
  public:
   explicit SampleGuard(const WaveRules& rules) : rules_(rules) {}

@@ -18,6 +18,8 @@ struct Columns {
 };
 
 /// The columns that were `asked` for, or else those that suit `kind`. Throws UserError rather than guess.
+/// Columns are ranked by how well their names suit the kind, and two that share the best rank are an error.
+/// Where no name suits, the columns that hold numbers, and are neither time nor row number, are taken.
 Columns choose_columns(const TableHead& head, Kind kind, std::span<const std::string> asked);
 
 /// The same by names alone, for a head without rows. Empty if no name suits.
