@@ -4,7 +4,8 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -63,13 +64,13 @@ async function startFirefox(t, profile, host) {
   preferences["media.volume_scale"] = "0"; // for whoever sits at the machine
   writeFileSync(join(profile, "user.js"), Object.entries(preferences).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`).join(""));
   const env = { ...process.env, HOME: profile, ...(await startSoundServer(t, profile)) };
-  return spawn("firefox-esr", ["--headless", "--no-remote", "--profile", profile, host.address], { stdio: "ignore", env });
+  return spawn("firefox-esr", ["--headless", "--no-remote", "--profile", profile, host.address], { stdio: "ignore", detached: true, env });
 }
 
 function startChromium(_t, profile, host) {
   const alone = [`--proxy-server=127.0.0.1:${host.port}`, "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
   const unpressed = ["--autoplay-policy=no-user-gesture-required", "--disable-popup-blocking", "--mute-audio"];
-  return spawn("chromium", ["--headless", "--no-sandbox", "--disable-gpu", `--user-data-dir=${profile}`, ...alone, ...unpressed, host.address], { stdio: "ignore" });
+  return spawn("chromium", ["--headless", "--no-sandbox", "--disable-gpu", `--user-data-dir=${profile}`, ...alone, ...unpressed, host.address], { stdio: "ignore", detached: true });
 }
 
 for (const [name, start] of Object.entries({ Firefox: startFirefox, Chromium: startChromium })) {
@@ -85,7 +86,11 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, Chromium: st
     const profile = mkdtempSync(join(tmpdir(), "tarrean-test-"));
     const browser = await start(t, profile, host);
     const ended = once(browser, "exit");
-    t.after(() => (browser.kill(), ended).then(() => rmSync(profile, { recursive: true, force: true, maxRetries: 5 })));
+    t.after(async () => {
+      if (browser.exitCode === null) process.kill(-browser.pid, "SIGKILL"); // with its helpers, which write to the profile
+      await ended;
+      await rm(profile, { recursive: true, force: true, maxRetries: 10 });
+    });
     const { fault, notes, peak } = await Promise.race([reported, ended.then(() => ({ fault: `${name} has quit` }))]);
     assert.equal(fault, undefined);
     assert(notes > 30 && peak > 0.05 && peak <= 1, `${notes} notes, peak ${peak}`);
