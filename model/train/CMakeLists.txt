@@ -15,5 +15,6 @@ add_executable(tarrean-train main.cpp)
 # Commands add themselves, so nothing else refers to their files.
 target_link_libraries(tarrean-train PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,training>")
 
-# Its loops are vectorised only if nothing can trap or set errno.
-set_source_files_properties(fused/row_kernels.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+# Their loops are vectorised only if nothing can trap or set errno.
+file(GLOB fused fused/*.cpp)
+set_source_files_properties(${fused} PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fopenmp-simd;-fno-math-errno;-fno-trapping-math")

@@ -7,8 +7,6 @@
 
 #include <span>
 
-#include "model/train/fused/row_kernels.h"
-
 // The backward pass is written out, because autograd's would fill and copy every matrix of scores several
 // times over, with all its masked corners, and would find gradients for the past.
 
@@ -28,23 +26,14 @@ at::Tensor windows_of(const at::Tensor& by_key) {
 }
 
 /// Each word's shares, by key, with zeros outside its window. The scores are used up.
-at::Tensor shares_of(const at::Tensor& by_key, const at::Tensor& by_distance, bool fused) {
-  if (fused) {
-    fused::window_softmax(by_key, by_distance);
-  } else {
-    const at::Tensor shares = at::_softmax(by_distance.add_(windows_of(by_key)), -1, /*half_to_float=*/false);
-    windows_of(by_key.zero_()).copy_(shares);
-  }
+at::Tensor shares_of(const at::Tensor& by_key, const at::Tensor& by_distance) {
+  const at::Tensor shares = at::_softmax(by_distance.add_(windows_of(by_key)), -1, /*half_to_float=*/false);
+  windows_of(by_key.zero_()).copy_(shares);
   return by_key;
 }
 
 /// Turns the gradient of the shares into that of the scores, and returns the same by distance.
-at::Tensor back_to_scores(const at::Tensor& shares, const at::Tensor& gradient, bool fused) {
-  if (fused) {
-    at::Tensor by_distance = gradient.new_empty(windows_of(gradient).sizes());
-    fused::window_softmax_backward(shares, gradient, by_distance);
-    return by_distance;
-  }
+at::Tensor back_to_scores(const at::Tensor& shares, const at::Tensor& gradient) {
   at::Tensor by_distance = at::_softmax_backward_data(
       windows_of(gradient).contiguous(), windows_of(shares).contiguous(), -1, shares.scalar_type());
   windows_of(gradient.zero_()).copy_(by_distance);
@@ -56,15 +45,14 @@ struct AttentionFunction : torch::autograd::Function<AttentionFunction> {
   /// them.
   static at::Tensor forward(AutogradContext* context, const at::Tensor& content, const at::Tensor& distance,
                             const at::Tensor& distances, const at::Tensor&, const at::Tensor&,
-                            const at::Tensor& keys, const at::Tensor& values, bool fused) {
-    context->saved_data["fused"] = fused;
+                            const at::Tensor& keys, const at::Tensor& values) {
     const auto segment = content.size(1), past = distances.size(2) - 1;
     variable_list saved{content, distance, distances, keys, values}, mixed;
     for (std::int64_t first = 0; first < segment; first += words_at_once(content)) {
       const auto words = std::min(words_at_once(content), segment - first);
       const at::Tensor by_content =
           content.narrow(1, first, words).bmm(keys.narrow(1, first, words + past).mT());
-      saved.push_back(shares_of(by_content, distance.narrow(1, first, words).bmm(distances), fused));
+      saved.push_back(shares_of(by_content, distance.narrow(1, first, words).bmm(distances)));
       mixed.push_back(saved.back().bmm(values.narrow(1, first, words + past)));
     }
     context->save_for_backward(saved);
@@ -93,14 +81,14 @@ struct AttentionFunction : torch::autograd::Function<AttentionFunction> {
       const at::Tensor of_mixed = these(gradients[0]);
       gather(of_values, shares, of_mixed);
       const at::Tensor by_key = of_mixed.bmm(values.narrow(1, first, words + past).mT());
-      const at::Tensor of_scores = back_to_scores(shares, by_key, context->saved_data["fused"].toBool());
+      const at::Tensor of_scores = back_to_scores(shares, by_key);
       gather(of_keys, by_key, these(content));
       of_content.push_back(by_key.bmm(keys.narrow(1, first, words + past)));
       of_distance.push_back(of_scores.bmm(distances.mT()));
       of_distances.add_(these(distance).contiguous().mT().bmm(of_scores));
       first += words;
     }
-    return {at::cat(of_content, 1), at::cat(of_distance, 1), of_distances, of_keys, of_values, {}, {}, {}};
+    return {at::cat(of_content, 1), at::cat(of_distance, 1), of_distances, of_keys, of_values, {}, {}};
   }
 };
 
@@ -114,7 +102,7 @@ at::Tensor WindowAttention::mix(at::Tensor& past_keys, at::Tensor& past_values) 
   past_values = all_values.narrow(1, segment, past);
   const auto type = keys.scalar_type();  // under mixed precision the queries' biases are of another
   return AttentionFunction::apply(content_queries.to(type), distance_queries.to(type), distances.to(type),
-                                  keys, values, all_keys, all_values, fused);
+                                  keys, values, all_keys, all_values);
 }
 
 }  // namespace tarrean

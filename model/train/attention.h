@@ -10,7 +10,6 @@ struct WindowAttention {
   at::Tensor content_queries, distance_queries;  // [batch, segment, head width], scaled
   at::Tensor distances;                          // [batch, head width, window], from the farthest
   at::Tensor keys, values;                       // [batch, segment, head width]
-  bool fused = false;                            // for a processor
 
   /// [batch, segment, head width]. The past is [batch, window − 1, head width], takes no gradient, and is
   /// moved on.

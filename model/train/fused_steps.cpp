@@ -3,7 +3,7 @@
 #include <ATen/ops/cat.h>
 #include <torch/csrc/autograd/custom_function.h>
 
-#include "model/train/fused/row_kernels.h"
+#include "model/train/fused/attention_kernel.h"
 
 namespace tarrean::fused {
 namespace {
@@ -56,6 +56,27 @@ struct GateFunction : torch::autograd::Function<GateFunction> {
   }
 };
 
+struct HeadsFunction : torch::autograd::Function<HeadsFunction> {
+  static at::Tensor forward(AutogradContext* context, T projected, T content_bias, T distance_bias,
+                            T distances, at::Tensor* past_keys, at::Tensor* past_values) {
+    at::Tensor mixed = projected.new_empty({projected.size(0), distances.size(0)});
+    const auto [keys, values, shares] =
+        attend({projected, content_bias, distance_bias, distances}, *past_keys, *past_values, mixed);
+    const auto past = past_keys->size(1);
+    *past_keys = keys.narrow(1, -past, past);
+    *past_values = values.narrow(1, -past, past);
+    context->save_for_backward({projected, content_bias, distance_bias, distances, keys, values, shares});
+    return mixed;
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+    const variable_list saved = context->get_saved_variables();
+    const AttentionTensors of = attend_backward({saved[0], saved[1], saved[2], saved[3]},
+                                                {saved[4], saved[5], saved[6]}, gradients[0].contiguous());
+    return {of.projected, of.content_bias, of.distance_bias, of.distances, {}, {}};
+  }
+};
+
 struct SumFunction : torch::autograd::Function<SumFunction> {
   static at::Tensor forward(AutogradContext* context, T table, T rows, at::ScalarType type) {
     at::Tensor sums = table.new_empty({rows.size(0), table.size(1)}, type);
@@ -78,6 +99,12 @@ at::Tensor rms_normalised(T stream) { return NormFunction::apply(stream); }
 
 at::Tensor gated(T stream, T result, T gates, T bias, T candidate) {
   return GateFunction::apply(stream, result, gates, bias, candidate);
+}
+
+at::Tensor attended(T projected, T content_bias, T distance_bias, T distances, at::Tensor& past_keys,
+                    at::Tensor& past_values) {
+  return HeadsFunction::apply(projected.contiguous(), content_bias, distance_bias, distances.contiguous(),
+                              &past_keys, &past_values);
 }
 
 at::Tensor summed_rows(T table, T rows, at::ScalarType type) { return SumFunction::apply(table, rows, type); }

@@ -53,22 +53,26 @@ at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, i
                           at::Tensor& past_keys, at::Tensor& past_values) const {
   const std::int64_t heads = sizes_.heads, head = sizes_.head_width(), past = sizes_.window - 1;
   const std::int64_t segment = projected.size(0) / lanes, batch = heads * lanes;
+  if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
+  const at::Tensor by_width =
+      at::linear(weight("distance"), distance_codes_.to(weight("distance").scalar_type()));
+  if (settings_.fused) {
+    return at::linear(fused::attended(projected, weight("content_bias"), weight("distance_bias"), by_width,
+                                      past_keys, past_values),
+                      weight("out"));
+  }
   const auto qkv = projected.view({lanes, segment, 3, heads, head})
                        .permute({2, 3, 0, 1, 4})
                        .reshape({3, batch, segment, head})
                        .unbind();
-  if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
   const auto queries = [&](const char* bias) {
     const at::Tensor of_heads = qkv[0].reshape({heads, -1, head}) + weight(bias).view({heads, 1, head});
     return (of_heads / std::sqrt(head)).reshape({batch, segment, head});
   };
   const at::Tensor distances =
-      at::linear(weight("distance"), distance_codes_.to(weight("distance").scalar_type()))
-          .view({heads, 1, head, -1})
-          .expand({-1, lanes, -1, -1})
-          .reshape({batch, head, -1});
-  const WindowAttention attention{
-      queries("content_bias"), queries("distance_bias"), distances, qkv[1], qkv[2], settings_.fused};
+      by_width.view({heads, 1, head, -1}).expand({-1, lanes, -1, -1}).reshape({batch, head, -1});
+  const WindowAttention attention{queries("content_bias"), queries("distance_bias"), distances, qkv[1],
+                                  qkv[2]};
   const at::Tensor mixed = attention.mix(past_keys, past_values).view({heads, -1, head});
   return at::linear(mixed.transpose(0, 1).reshape({-1, sizes_.width}), weight("out"));
 }

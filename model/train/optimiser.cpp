@@ -12,33 +12,54 @@
 namespace tarrean {
 namespace {
 
-/// Brings every singular value of each of [count, rows, columns] near 1, by five Newton-Schulz steps.
-at::Tensor orthogonalised(const at::Tensor& matrices) {
-  if (matrices.size(1) > matrices.size(2)) return orthogonalised(matrices.mT()).mT();
-  at::Tensor x =
-      (matrices / (matrices.square().sum({1, 2}, true).sqrt() + 1e-12)).to(fastest_type(matrices.device()));
+/// Brings every singular value of each of [count, rows, columns] near 1, by five Newton-Schulz steps. Each
+/// comes with a norm of 1.
+at::Tensor orthogonalised(at::Tensor x) {
+  const bool tall = x.size(1) > x.size(2);
   for (int step = 0; step < 5; ++step) {
-    const at::Tensor gram = x.bmm(x.mT()), factor = gram.bmm(gram).mul_(2.0315).add_(gram, -4.7750);
-    x = factor.bmm(x).add_(x, 3.4445);
+    const at::Tensor gram = tall ? x.mT().bmm(x) : x.bmm(x.mT()),
+                     factor = gram.baddbmm(gram, gram, -4.7750, 2.0315);
+    x = tall ? x.baddbmm(x, factor, 3.4445) : x.baddbmm(factor, x, 3.4445);
   }
-  return x.to(at::kFloat);
+  return x;
 }
 
 /// Matrices of one shape, which take their step together: a GPU is otherwise kept waiting.
 struct MuonGroup {
+  static constexpr float keep = 0.93F;  // of the momentum
+
   std::vector<at::Tensor> matrices, gradients, momenta;
   int parts = 1;  // each is so many matrices, one above the other
 
+  /// Moves the momenta on, and returns Nesterov's direction for each part, with a norm of 1.
+  at::Tensor directions(double scale) const {
+    const at::Tensor& first = matrices.front();
+    const std::array shape{std::ssize(matrices) * parts, first.size(0) / parts, first.size(1)};
+    if (first.is_cpu()) {
+      at::Tensor all = first.new_empty(shape, fastest_type(at::kCPU));
+      for (std::int64_t i = 0; i < std::ssize(matrices); ++i)
+        fused::muon_directions(gradients[i].contiguous(), momenta[i], float(scale), keep,
+                               all.view({-1, parts, shape[1] * shape[2]})[i]);
+      return all;
+    }
+    const at::Tensor gradient = at::stack(gradients).mul_((1 - keep) * scale);
+    const at::Tensor momentum = at::stack(momenta).mul_(keep).add_(gradient);
+    for (std::int64_t i = 0; i < std::ssize(matrices); ++i) momenta[i].copy_(momentum[i]);
+    const at::Tensor all = gradient.add_(momentum, keep).view(shape);
+    return all / (all.square().sum({1, 2}, true).sqrt() + 1e-12);
+  }
+
   void step(double scale, double rate, double weight_decay) const {
-    const at::Tensor gradient = at::stack(gradients).mul_(0.07 * scale);
-    const at::Tensor momentum = at::stack(momenta).mul_(0.93).add_(gradient);
-    const std::int64_t rows = gradient.size(1) / parts, columns = gradient.size(2);
-    const at::Tensor change =
-        orthogonalised(gradient.add_(momentum, 0.93).view({-1, rows, columns})).reshape(gradient.sizes());
-    const double tallness = std::max(1.0, double(rows) / double(columns));
+    const at::Tensor all = orthogonalised(directions(scale));
+    const at::Tensor changes = all.reshape({std::ssize(matrices), -1, all.size(2)});
+    const double decay = 1 - rate * weight_decay;
+    const double length = rate * std::sqrt(std::max(1.0, double(all.size(1)) / double(all.size(2))));
     for (std::int64_t i = 0; i < std::ssize(matrices); ++i) {
-      momenta[i].copy_(momentum[i]);
-      matrices[i].mul_(1 - rate * weight_decay).add_(change[i], -rate * std::sqrt(tallness));
+      if (all.is_cpu()) {
+        fused::descend(matrices[i], changes[i].contiguous(), float(decay), float(length));
+      } else {
+        matrices[i].mul_(decay).add_(changes[i], -length);
+      }
     }
   }
 };

@@ -86,31 +86,6 @@ void open_gates_backward(T of_stream, T both, T gates, T of_reset, T of_gates) {
                both, gates, of_reset, of_gates);
 }
 
-void window_softmax(T by_key, T by_distance) {
-  const int n = width_of(by_distance), words = int(by_key.size(1));
-  std::vector<float> room(n);
-  for_each_row(
-      [&]<class V>(auto row, V* scores, V* added) {
-        const int word = int(row % words);
-        softmax_row(n, scores + word, added, room.data());
-        std::fill(scores, scores + word, V{});
-        std::fill(scores + word + n, scores + words + n - 1, V{});
-      },
-      by_key, by_distance);
-}
-
-void window_softmax_backward(T shares, T of_shares, T by_distance) {
-  const int n = width_of(by_distance), words = int(shares.size(1));
-  for_each_row(
-      [&]<class V>(auto row, V* of_word, V* gradient, V* copy) {
-        const int word = int(row % words);
-        softmax_row_backward(n, of_word + word, gradient + word, copy);
-        std::fill(gradient, gradient + word, V{});
-        std::fill(gradient + word + n, gradient + words + n - 1, V{});
-      },
-      shares, of_shares, by_distance);
-}
-
 void sum_rows(T table, T rows, T sums) {
   const Rows<float> values(table);
   const Rows<std::int64_t> indices(rows);
@@ -130,6 +105,22 @@ void sum_rows_backward(T of_sums, T rows, T of_table) {
         scatter_row(int(values.width), of_sum, indices[row], int(indices.width), values.first);
       },
       of_sums);
+}
+
+void muon_directions(T gradient, T momentum, float scale, float keep, T directions) {
+  const int n = width_of(directions);
+  for_each_row(
+      [&, gradients = Rows<float>(gradient).first, momenta = Rows<float>(momentum).first](auto row,
+                                                                                          auto* direction) {
+        nesterov_row(n, gradients + row * n, momenta + row * n, (1 - keep) * scale, keep, direction);
+      },
+      directions);
+}
+
+void descend(T values, T change, float decay, float rate) {
+  for_each_row([&, all = Rows<float>(values)](
+                   auto row, auto* of_row) { descend_row(int(all.width), all[row], of_row, decay, rate); },
+               change);
 }
 
 void adam(T values, T gradient, T mean, T square, float scale, float keep_mean, float keep_square,

@@ -24,15 +24,15 @@ void blend_backward(T of_stream, T both, T gates, T candidate, T of_candidate, T
 /// Fills r's half of `of_gates`, and turns `of_reset` into all of [x; y]'s gradient but what the gates add.
 void open_gates_backward(T of_stream, T both, T gates, T of_reset, T of_gates);
 
-/// `by_key` is [batch, words, words + window − 1], and `by_distance` [batch, words, window]. The softmax of
-/// their sum over each word's window replaces `by_key`, with zeros outside the windows.
-void window_softmax(T by_key, T by_distance);
-/// Turns `of_shares` into the scores' gradient, by key, and copies that into `by_distance`.
-void window_softmax_backward(T shares, T of_shares, T by_distance);
-
 /// `table` is float32, and `rows` [sums, count] of int64.
 void sum_rows(T table, T rows, T sums);
 void sum_rows_backward(T of_sums, T rows, T of_table);
+
+/// Moves the momentum on, and writes Nesterov's direction into rows that each get a norm of 1. Only those may
+/// be bfloat16.
+void muon_directions(T gradient, T momentum, float scale, float keep, T directions);
+/// `values` is float32.
+void descend(T values, T change, float decay, float rate);
 
 /// Of float32. `decay` scales the values, and `scale` the gradient.
 void adam(T values, T gradient, T mean, T square, float scale, float keep_mean, float keep_square,

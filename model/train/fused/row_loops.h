@@ -97,33 +97,47 @@ TARREAN_WIDEST_VECTORS void open_row_backward(int n, const V* of_stream, const V
   }
 }
 
-/// `room` holds n floats.
 template <class V>
-TARREAN_WIDEST_VECTORS void softmax_row(int n, V* scores, const V* added, float* room) {
-  float largest = -1e30F, total = 0;
+TARREAN_WIDEST_VECTORS void add_and_scale_row(int n, const V* x, const V* bias, float scale, float* out) {
+#pragma omp simd
+  for (int i = 0; i < n; ++i) out[i] = (get(x, i) + get(bias, i)) * scale;
+}
+
+template <class V>
+TARREAN_WIDEST_VECTORS void queries_row_backward(int n, const float* of_content, const float* of_distance,
+                                                 float scale, V* of_query, float* of_content_bias,
+                                                 float* of_distance_bias) {
+#pragma omp simd
+  for (int i = 0; i < n; ++i) {
+    put(of_query, i, scale * (of_content[i] + of_distance[i]));
+    of_content_bias[i] += scale * of_content[i];
+    of_distance_bias[i] += scale * of_distance[i];
+  }
+}
+
+/// `added` is used up.
+template <class V>
+TARREAN_WIDEST_VECTORS void softmax_row(int n, V* scores, V* added) {
+  V largest = -1e30F, total = 0;
 #pragma omp simd reduction(max : largest)
   for (int i = 0; i < n; ++i) {
-    room[i] = get(scores, i) + get(added, i);
-    largest = room[i] > largest ? room[i] : largest;
+    added[i] += scores[i];
+    largest = added[i] > largest ? added[i] : largest;
   }
 #pragma omp simd reduction(+ : total)
-  for (int i = 0; i < n; ++i) total += room[i] = exponential(room[i] - largest);
-  const float share = 1 / total;
+  for (int i = 0; i < n; ++i) total += added[i] = exponential(added[i] - largest);
+  const V share = 1 / total;
 #pragma omp simd
-  for (int i = 0; i < n; ++i) put(scores, i, room[i] * share);
+  for (int i = 0; i < n; ++i) scores[i] = added[i] * share;
 }
 
 template <class V>
 TARREAN_WIDEST_VECTORS void softmax_row_backward(int n, const V* shares, V* gradient, V* copy) {
-  float mean = 0;
+  V mean = 0;
 #pragma omp simd reduction(+ : mean)
-  for (int i = 0; i < n; ++i) mean += get(shares, i) * get(gradient, i);
+  for (int i = 0; i < n; ++i) mean += shares[i] * gradient[i];
 #pragma omp simd
-  for (int i = 0; i < n; ++i) {
-    const float of_score = get(shares, i) * (get(gradient, i) - mean);
-    put(gradient, i, of_score);
-    put(copy, i, of_score);
-  }
+  for (int i = 0; i < n; ++i) copy[i] = gradient[i] = shares[i] * (gradient[i] - mean);
 }
 
 template <class V>
@@ -147,6 +161,27 @@ TARREAN_WIDEST_VECTORS void scatter_row(int n, const V* of_sum, const std::int64
 #pragma omp simd
     for (int i = 0; i < n; ++i) row[i] += get(of_sum, i);
   }
+}
+
+template <class V>
+TARREAN_WIDEST_VECTORS void nesterov_row(int n, const float* gradient, float* momentum, float scale,
+                                         float keep, V* direction) {
+  float squares = 0;
+#pragma omp simd reduction(+ : squares)
+  for (int i = 0; i < n; ++i) {
+    momentum[i] = keep * momentum[i] + scale * gradient[i];
+    const float ahead = keep * momentum[i] + scale * gradient[i];
+    squares += ahead * ahead;
+  }
+  const float share = 1 / (std::sqrt(squares) + 1e-12F);
+#pragma omp simd
+  for (int i = 0; i < n; ++i) put(direction, i, share * (keep * momentum[i] + scale * gradient[i]));
+}
+
+template <class V>
+TARREAN_WIDEST_VECTORS void descend_row(int n, float* values, const V* change, float decay, float rate) {
+#pragma omp simd
+  for (int i = 0; i < n; ++i) values[i] = decay * values[i] - rate * get(change, i);
 }
 
 }  // namespace tarrean::fused

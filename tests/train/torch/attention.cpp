@@ -33,11 +33,10 @@ at::Tensor plain_attention(const WindowAttention& given, const at::Tensor& past_
 
 DOCTEST_TEST_CASE("attention and its gradients are those of the plain formula, at any segment and window") {
   prepare_torch();
-  for (const auto& [segment, window, fused] :
-       {std::tuple{1, 32, true}, {50, 32, false}, {150, 32, true}, {150, 32, false}, {128, 160, true}}) {
+  for (const auto& [segment, window] : {std::pair{1, 32}, {50, 32}, {150, 32}, {128, 160}}) {
     const auto drawn = [](int rows, int columns) { return at::randn({3, rows, columns}).requires_grad_(); };
-    const WindowAttention given{drawn(segment, 4), drawn(segment, 4), drawn(4, window),
-                                drawn(segment, 4), drawn(segment, 4), fused};
+    const WindowAttention given{drawn(segment, 4), drawn(segment, 4), drawn(4, window), drawn(segment, 4),
+                                drawn(segment, 4)};
     at::Tensor past_keys = at::randn({3, window - 1, 4}), past_values = at::randn({3, window - 1, 4});
     const at::Tensor direction = at::randn({3, segment, 4});
     const auto with_gradients = [&](const at::Tensor& mixed) {

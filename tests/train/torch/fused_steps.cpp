@@ -14,7 +14,9 @@ using namespace tarrean;
 DOCTEST_TEST_CASE(
     "the fused steps give the plain operations' results and gradients, in float32 and bfloat16") {
   prepare_torch();
-  const NetworkSizes sizes{2, 64, 2, 32};
+  NetworkSizes sizes{2, 64, 2, 32};
+  DOCTEST_SUBCASE("a window shorter than a segment") {}
+  DOCTEST_SUBCASE("a longer window, and a wider head") { sizes = {2, 64, 1, 96}; }
   const Tensors weights = initial_weights(sizes, 1);
   std::vector<std::int64_t> rows;
   for (int i = 0; i < 2 * 80 * 3; ++i) rows.push_back(i * i % 101);
@@ -27,7 +29,9 @@ DOCTEST_TEST_CASE(
     const at::Tensor words = fused ? sum_rows(table, rows, 3, type)
                                    : table.index_select(0, to_torch(rows, at::kCPU)).view({-1, 3, 64}).sum(1);
     Layers::Memory memory;
-    const at::Tensor stream = Layers(sizes, {.fused = fused}, at::kCPU).apply(parameters, words, 2, memory);
+    const Layers layers(sizes, {.fused = fused}, at::kCPU);
+    layers.apply(parameters, words.narrow(0, 0, 2 * 33), 2, memory);  // so that there is a past
+    const at::Tensor stream = layers.apply(parameters, words, 2, memory);
     (stream * direction).sum().backward();
     std::map<std::string, at::Tensor> all{{"stream", stream}};
     for (const auto& [name, weight] : parameters) {
