@@ -37,7 +37,7 @@ int pulses_sounding(std::string_view symbols) {
 void Accompanist::take_chord(const BarPlan& bar, const Moment& now, const ControlLevels& levels) {
   classes_ = now.held.value_or(tones_of(now.chord));
   if (now.held || bar.stage >= Stage::close || !random_.chance((levels.tension_tenths - 3) / 7.0)) return;
-  const std::bitset<12> rubbing = scale_under(now.chord, bar.minor) &
+  const std::bitset<12> rubbing = bar.scale.value_or(scale_under(now.chord, bar.minor)) &
                                   (transposed_classes(classes_, 1) | transposed_classes(classes_, -1));
   for (const int step : {11, 2, 5, 9, 8, 1}) {
     if (!rubbing[pitch_class(root_of(now.chord) + step)]) continue;

@@ -67,6 +67,17 @@ Allowed chords_by_form(const BarPlan& bar, const BeatPlace& place, int chord_bef
   }
 }
 
+/// A mode is heard as one only through the notes that major and minor lack, so a chord with one leads home.
+Allowed modal_chords_due(const BarPlan& bar, const BeatPlace& place) {
+  const bool due =
+      bar.cadences ? bar.stage == Stage::half_close || (bar.stage == Stage::approach && in_second_half(place))
+                   : bar.stage < Stage::close && (bar.form.bar_in_eight - 1) % 4 == (bar.chords ? 2 : 3);
+  Allowed chords;
+  for (int chord = no_chord + 1; due && !bar.theme && chord < chord_count; ++chord)
+    chords[chord] = (tones_of(chord) & ~white_keys).any();
+  return chords;
+}
+
 }  // namespace
 
 Allowed chords_in(std::bitset<12> scale, bool minor) {
@@ -82,6 +93,8 @@ Allowed chords_for(const BarPlan& bar, const BeatPlace& place, int chord_before)
   const Allowed chords = chords_by_form(bar, place, chord_before);
   if (!bar.scale) return chords;
   const Allowed in_scale = chords_in(*bar.scale, bar.minor), home = chords_on(home_tonic(bar.minor));
+  const Allowed modal = modal_chords_due(bar, place) & in_scale;
+  if (const Allowed both = bar.cadences ? modal : modal & chords; both.any()) return both;
   if ((chords & in_scale).any()) return chords & in_scale;
   // A mode without the leading note closes from another chord.
   const Allowed instead = in_scale & (chords[tonic_chord(bar.minor)] ? home : ~home);

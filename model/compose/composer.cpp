@@ -13,6 +13,7 @@
 #include "model/compose/pedal.h"
 #include "model/compose/piece_memory.h"
 #include "model/compose/theme.h"
+#include "model/compose/told_conditions.h"
 #include "model/compose/touch.h"
 #include "model/passage/harmony.h"
 #include "model/passage/labels.h"
@@ -106,6 +107,7 @@ class Composer::State {
     bar_.parts = bar_.style->written_parts();
     bar_.form.parts = bar_.form.scale = 0;
     bar_.chord_bars = 1;
+    bar_.form.outlines = {};
     if (held_ == before) return false;
     step_.damped = ~held_->classes;
     owed_.set(static_cast<int>(Part::bass)).set(static_cast<int>(Part::chords));
@@ -140,26 +142,8 @@ class Composer::State {
   }
 
   Conditions conditions() const {
-    Conditions told = bar_.form;
-    const auto add = [](int& level, int control, int count) {
-      level = std::clamp(level + control, 0, count - 1);
-    };
-    // A key that the user fixes may pull against the mood, and the network has never met the two far apart.
-    const int mood =
-        bar_.minor ? std::min(levels_->mood, mood_levels / 2) : std::max(levels_->mood, mood_levels / 2);
-    add(told.energy, levels_->energy, energy_levels);
-    add(told.mood, mood, mood_levels);
-    add(told.pitch_register, levels_->pitch_register - bar_.transposition / 2, register_levels);
-    add(told.tension, levels_->tension, tension_levels);
-    told.style = bar_.style->info.slot;
-    told.minor = bar_.minor;
-    told.stage = bar_.stage;
+    Conditions told = told_conditions(bar_, *levels_, recalled_);
     if (bar_.scale) told.scale = scale().to_ulong();
-    for (int part = 0; part < part_count; ++part) {
-      Likeness& likeness = told.likeness[part];
-      if (likeness > Likeness::none && told.bars_back_of(Part(part)) > bar_.index) likeness = Likeness::none;
-      if (likeness == Likeness::exact && !recalled_.parts[part]) likeness = Likeness::varied;
-    }
     return told;
   }
 
@@ -207,7 +191,7 @@ class Composer::State {
     }
     const Word word = sampler_->draw_beat({place, conditions()}, tempo, chords);
     sampler_->play(word, place);
-    memory_.begin_beat(bar_, place, *levels_, recalled_.parts);
+    memory_.begin_beat(bar_, place, *levels_, recalled_);
   }
 
   std::optional<Word> draw_note(const BeatPlace& place) {
@@ -217,7 +201,12 @@ class Composer::State {
     if (bar_.style->arrangement) request.grid = bar_.style->arrangement->grid * pulses_a_sixteenth;
     if (now_ < melody_resumes_) request.parts.reset(static_cast<int>(Part::lead));
     if (held_) request.held_classes = chord_classes();
-    if (!recalled_.notes.empty()) request.given = recalled_.notes.front();
+    if (!recalled_.notes.empty()) {
+      request.given = recalled_.notes.front();
+      const int part = (*request.given)[Field::part];
+      if (recalled_.figures[part]) request.given_keeps = recalled_.kept[part];
+    }
+    request.guide = &guide_;
     shape_close(bar_, sampler_->context(), melody_has_landed_, request);
     if (request.earliest == 0) request.due = parts_due(bar_, place) & request.parts & ~struck_;
     request.due |= owed_ & request.parts;
@@ -237,7 +226,9 @@ class Composer::State {
       recall(place);
       if (on_beat) begin_beat(place, steering.tempo);
       if (!on_beat && held_) sampler_->change_chord(held_chord());
-      sampler_->set_conditions(conditions());
+      const Conditions told = conditions();
+      sampler_->set_conditions(told);
+      if (on_beat) guide_.begin_beat(place, told, bar_.style->info.parts[int(Part::drums)]);
       if (accent_) take_in(*accent_, place);
       if (now_ < melody_resumes_) memory_.lose_melody();
       draft_ = draw_note(place);
@@ -262,7 +253,9 @@ class Composer::State {
       melody_has_landed_ |= note.part == Part::lead;
       struck_.set(static_cast<int>(note.part));
       owed_.reset(static_cast<int>(note.part));
-      if (recalled_.parts[(*draft_)[Field::part]]) recalled_.notes.erase(recalled_.notes.begin());
+      const bool was_given = recalled_.parts[(*draft_)[Field::part]];
+      guide_.hear(*draft_, was_given ? recalled_.notes.front() : *draft_);
+      if (was_given) recalled_.notes.erase(recalled_.notes.begin());
       tell_networks(*draft_, place);
       draft_ = draw_note(place);
     }
@@ -289,6 +282,7 @@ class Composer::State {
   PedalFoot pedal_;
   Arranger arranger_;
   PieceMemory memory_;
+  PartGuide guide_;
   std::unique_ptr<Sampler> sampler_;
   std::shared_ptr<const Style> sampled_;  // a style of the sampler's network
   std::optional<ChordChooser> chooser_;   // these two serve a style that has only a melody

@@ -58,6 +58,16 @@ std::span<const Conditions> without_introduction(std::span<const Conditions> bar
   return bars;
 }
 
+/// Every fourth bar has the mode's own chord, so it cannot be a copy of a bar that lacks it.
+void free_modal_bar(Conditions& form) {
+  if (form.bar_in_eight % 4 != 0 || form.bars_back % 4 == 0) return;
+  for (int part = 0; part < part_count; ++part) {
+    if (Part(part) == Part::drums || form.likeness[part] < Likeness::varied) continue;
+    form.likeness[part] = Likeness::rhythm;
+    form.outlines[part].kept = Kept::rhythm;
+  }
+}
+
 /// A phrase grows towards its middle, and falls away to its close.
 void add_swells(std::vector<BarPlan>& bars) {
   for (std::size_t first = 0, last = 0; last < bars.size(); ++last) {
@@ -95,6 +105,7 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
     plan.index = index;
     plan.stage = index == 0 ? Stage::opening : form.stage == Stage::opening ? Stage::starting : form.stage;
     if (plan.stage == Stage::ending) plan.stage = Stage::close;
+    plan.outlined_register = form.pitch_register;
     for (std::size_t i = 0; i < centres.size(); ++i) {
       int& level = form.*outline_levels[i].of_bar;
       level = std::clamp(int(std::lround(level - centres[i])), -4, 4);
@@ -104,7 +115,9 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
       form.bars_back = form.drum_bars_back = length;
       form.likeness.fill(Likeness::varied);
       form.likeness[int(Part::lead)] = Likeness::exact;
+      for (PartOutline& part : form.outlines) part.kept = part.height > 0 ? Kept::contour : Kept::nothing;
     }
+    if (first.scale && (*first.scale & ~white_keys).any()) free_modal_bar(form);
     // A runner must never lose the beat.
     if (drummed) form.parts |= 1 << int(Part::drums);
     if (too_far) form.parts = 0, form.texture = {};
@@ -122,6 +135,7 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
   if (!drummed) {
     bars.back().stage = Stage::ending;
     bars.back().form.likeness = {};
+    bars.back().form.outlines = {};
     bars.back().keeps_chords = false;
     bars.back().parts = first.style->written_parts();
     bars.back().form.parts = 0;

@@ -63,7 +63,16 @@ void MelodySampler::lean(Distribution& pitches, const Thread& thread, const Cued
   const auto strain = float(std::exp(3 * (tension_ - Steering().tension)));
   const bool stressed =
       next.cue.onset % place_.shape.beat_length() == 0 || pulses_of(next) >= pulses_a_quarter;
-  const std::bitset<12> tones = tones_of(chord), scale = scale_under(chord, conditions_.minor);
+  const std::bitset<12> tones = tones_of(chord), scale = conditions_.scale != 0
+                                                             ? conditions_.scale
+                                                             : scale_under(chord, conditions_.minor);
+  // The networks know only major and minor, so a mode's own notes take the odds of those that they replace.
+  for (int pitch = 2; conditions_.scale != 0 && pitch + 1 < tune_pitch_count; ++pitch) {
+    const int tone = pitch_class(tune_rest + pitch);
+    if (!scale[tone] || white_keys[tone]) continue;
+    for (const int side : {-1, 1})
+      pitches[pitch] += scale[pitch_class(tone + side)] ? 0 : pitches[pitch + side];
+  }
   for (int pitch = 1; pitch < tune_pitch_count; ++pitch) {
     const int tone = pitch_class(tune_rest + pitch);
     if (tones[tone]) continue;

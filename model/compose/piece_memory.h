@@ -11,17 +11,19 @@ namespace tarrean {
 struct Recollection {
   std::optional<int> chord;
   Parts parts;
-  std::vector<Word> notes;  // of those parts, in order
+  Parts figures;  // those of them that keep only their figure, and whose pitches are drawn anew
+  std::array<Kept, part_count> kept{};  // of each of those
+  std::vector<Word> notes;              // of those parts, in order
 
   void leave_out(Part part);
 };
 
-/// Brings back the parts that the form repeats exactly. The words are in the sampler's context; this keeps
-/// the controls for which each was first composed.
+/// Brings back the parts that the form repeats, exactly or as a figure. The words are in the sampler's
+/// context; this keeps the controls for which each was first composed.
 class PieceMemory {
  public:
-  /// `recalled` are the parts that came back in this beat.
-  void begin_beat(const BarPlan& bar, const BeatPlace& place, const ControlLevels& levels, Parts recalled);
+  void begin_beat(const BarPlan& bar, const BeatPlace& place, const ControlLevels& levels,
+                  const Recollection& recalled);
 
   /// A player had the melody in this beat, so there is none to bring back.
   void lose_melody() { bars_.back().back().has_melody = false; }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/compose/grammar.h"
+#include "model/compose/part_guide.h"
 
 namespace tarrean {
 
@@ -15,7 +16,9 @@ struct NoteRequest {
   Parts parts;       // those that the network composes
   Parts due;         // those of them that must strike at `earliest`, and have not yet
   bool must_play = false;
-  std::optional<Word> given;  // the next note of a part that is being recalled; it comes in its turn
+  std::optional<Word> given;         // the next note of a part that is being recalled; it comes in its turn
+  Kept given_keeps = Kept::nothing;  // anything else says that its pitch is drawn anew, keeping so much
+  const PartGuide* guide = nullptr;
   std::bitset<12> melody_classes = 0xfff;  // where a cadence lets the melody land
   std::bitset<12> held_classes = 0xfff;    // of a player's chord; only the melody may leave it, between beats
   std::bitset<12> scale = 0xfff;

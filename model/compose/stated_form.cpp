@@ -15,7 +15,10 @@ namespace {
 class StatedForm final : public PieceForm {
  public:
   explicit StatedForm(const BarPlan& first)
-      : first_(first), arrangement_(*first.style->arrangement), random_(first.piece_seed) {
+      : first_(first),
+        arrangement_(*first.style->arrangement),
+        random_(first.piece_seed),
+        scale_is_set_(first.scale) {
     order_ = random_.pick(arrangement_.forms);
     if (!first_.scale) first_.scale = random_.pick(arrangement_.scales[first.minor]).in_words();
   }
@@ -99,7 +102,7 @@ class StatedForm final : public PieceForm {
     const auto narrow_to = [&](const Allowed& wanted) {
       if ((chords & wanted).any()) chords &= wanted;
     };
-    if (opens_loop && (material == 0 || random_.chance(0.6))) narrow_to(home);
+    if (opens_loop && (material == 0 || scale_is_set_ || random_.chance(0.6))) narrow_to(home);
     // The farther `mood` is from the middle, the more of the chords have the third of its mode.
     if (random_.chance(opens_loop + 2.2 * std::abs(mood - 0.5))) narrow_to(of_mode);
     return chords;
@@ -146,6 +149,7 @@ class StatedForm final : public PieceForm {
   BarPlan first_;
   const Arrangement& arrangement_;
   Random random_;
+  bool scale_is_set_;  // by the user, who wants to hear its tonic
   std::vector<int> order_;
   std::size_t place_ = 0;
   int bar_in_section_ = 0, bars_ = 0;

@@ -119,12 +119,18 @@ std::optional<Word> WordSampler::draw_entry(const NoteRequest& request, Parts pa
   return word;
 }
 
+int WordSampler::draw_pitch(const Word& word, Kept kept, const NoteRequest& request, Random& random) {
+  Allowed allowed = grammar::pitches(context_, word);
+  if (allowed.none()) return word[Field::pitch];  // a figure's chord has more notes than fit under its top
+  Distribution pitches = pitch_odds(word);
+  if (request.guide) request.guide->lean(word, kept, pitches);
+  if (const Allowed asked = allowed & request.pitches_for(word); asked.any()) allowed = asked;
+  return pitches.draw(allowed, top_p(), random.uniform());
+}
+
 Word WordSampler::finish_note(Word word, const NoteRequest& request, Random& random) {
   const Setting setting{context_.place(), conditions_};
-  Allowed allowed = grammar::pitches(context_, word);
-  const Distribution pitches = pitch_odds(word);
-  if (const Allowed asked = allowed & request.pitches_for(word); asked.any()) allowed = asked;
-  word[Field::pitch] = pitches.draw(allowed, top_p(), random.uniform());
+  word[Field::pitch] = draw_pitch(word, Kept::nothing, request, random);
   draw(Field::duration, Field::pitch, word, setting, grammar::between(0, size_of(Field::duration)), random);
   draw(Field::velocity, Field::duration, word, setting, grammar::between(0, velocity_levels), random);
   return word;
@@ -148,9 +154,11 @@ std::optional<Word> WordSampler::draw_note(const NoteRequest& request) {
     if (!word || (fixed && turn_of(*word) >= turn_of(*fixed))) break;
     if (request.parts[(*word)[Field::part]]) return finish_note(*word, request, random);
   }
-  if (fixed == request.given) return fixed;
+  if (fixed == request.given && (!fixed || request.given_keeps == Kept::nothing)) return fixed;
   force_entry(*fixed);
-  return finish_note(*fixed, request, random);
+  if (fixed != request.given) return finish_note(*fixed, request, random);
+  (*fixed)[Field::pitch] = draw_pitch(*fixed, request.given_keeps, request, random);
+  return fixed;
 }
 
 void WordSampler::force_entry(const Word& word) {

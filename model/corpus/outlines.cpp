@@ -5,6 +5,7 @@
 
 #include "model/passage/harmony.h"
 #include "model/passage/labels.h"
+#include "model/passage/part_outlines.h"
 #include "model/words/random.h"
 
 namespace tarrean {
@@ -52,6 +53,7 @@ std::vector<Outline> outlines_of(const StyleInfo& style, std::span<const Selecti
       if (!piece) continue;
       const BarShape shape = piece->bars[piece->bars.size() / 2].shape;
       outlines.push_back({*std::ranges::find(style.metres, shape, BarShape::of), label_bars(*piece, 0)});
+      outline_parts(*piece, outlines.back().bars);
     }
   }
   return outlines;

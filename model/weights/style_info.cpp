@@ -31,16 +31,44 @@ void for_each_value(Bar& bar, Each each) {
   each(bar.drum_bars_back, most_bars_back + 1);
 }
 
+/// The same for what it says of each part.
+template <class Bar, class Each>
+void for_each_part_value(Bar& bar, Each each) {
+  for (int part = 0; part < part_count; ++part) {
+    if (!bar.may_outline(part)) continue;
+    int half = bar.outlines[part].height / 2;
+    each(half, 64);
+    if constexpr (!std::is_const_v<Bar>) bar.outlines[part].height = 2 * half;
+    each(bar.outlines[part].kept, kept_count);
+  }
+}
+
+auto writer_to(std::string& text) {
+  return [&text](auto value, int) { text += char(first_digit + int(value)); };
+}
+
+auto reader_of(std::string_view& rest) {
+  return [&rest]<class Value>(Value& value, int count) {
+    const int digit = rest.empty() ? -1 : rest.front() - first_digit;
+    if (digit < 0 || digit >= count) throw UserError("an outline is damaged");
+    value = Value(digit);
+    rest.remove_prefix(1);
+  };
+}
+
 std::string metre_text(Metre metre) { return fmt::format("{}/{}", metre.count, metre.unit); }
 
 json::value outline_to_json(const Outline& outline) {
-  std::string bars;
-  for (const Conditions& bar : outline.bars)
-    for_each_value(bar, [&](auto value, int) { bars += char(first_digit + int(value)); });
+  std::string bars, parts;
+  for (const Conditions& bar : outline.bars) {
+    for_each_value(bar, writer_to(bars));
+    for_each_part_value(bar, writer_to(parts));
+  }
   return {{"metre", metre_text(outline.metre)},
           {"minor", outline.bars.front().minor},
           {"texture", json::value_from(outline.bars.front().texture)},
-          {"bars", bars}};
+          {"bars", bars},
+          {"parts", parts}};
 }
 
 Outline outline_from_json(const json::value& object) {
@@ -49,14 +77,13 @@ Outline outline_from_json(const json::value& object) {
                  .texture = json::value_to<Texture>(object.at("texture"))};
   std::string_view rest = object.at("bars").as_string();
   do {
-    for_each_value(bar, [&]<class Value>(Value& value, int count) {
-      const int digit = rest.empty() ? -1 : rest.front() - first_digit;
-      if (digit < 0 || digit >= count) throw UserError("an outline is damaged");
-      value = Value(digit);
-      rest.remove_prefix(1);
-    });
+    for_each_value(bar, reader_of(rest));
     outline.bars.push_back(bar);
   } while (!rest.empty());
+  if (const json::value* parts = object.as_object().if_contains("parts")) {
+    rest = parts->as_string();
+    for (Conditions& read : outline.bars) for_each_part_value(read, reader_of(rest));
+  }
   return outline;
 }
 

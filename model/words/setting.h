@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/words/metre.h"
+#include "model/words/part_outline.h"
 #include "model/words/word.h"
 
 namespace tarrean {
@@ -53,7 +54,12 @@ struct Conditions {
   std::uint8_t bar_in_eight = 0;  // from 1
   std::array<Likeness, part_count> likeness{};
   std::uint8_t bars_back = 0, drum_bars_back = 0;  // to the bars that `likeness` speaks of
+  std::array<PartOutline, part_count> outlines{};
 
+  /// Whether an outline describes this part. One that comes back exactly needs no more said.
+  bool may_outline(int part) const {
+    return Part(part) != Part::drums && (parts >> part & 1) && likeness[part] != Likeness::exact;
+  }
   int bars_back_of(Part part) const { return part == Part::drums ? drum_bars_back : bars_back; }
   bool operator==(const Conditions&) const = default;
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "base/toml_entry.h"
+#include "model/compose/motif_memory.h"
 #include "model/host/load.h"
 #include "model/passage/harmony.h"
 #include "model/quality/take.h"
@@ -55,6 +57,58 @@ TEST_CASE("a learned form repeats the bars that its outline repeats, and rests t
   CHECK(part_in_bars(take, Part::bass, 0, 4) == part_in_bars(take, Part::bass, 24, 28));
   CHECK(part_in_bars(take, Part::lead, 0, 4) != part_in_bars(take, Part::lead, 24, 28));
   CHECK(std::ranges::count(take.notes, Part::chords, &GridNote::part) == 0);
+}
+
+TEST_CASE("a part keeps the figure that its outline names, in the register that it gives") {
+  Style style = *load_style("band");
+  Outline outline{{4, 4},
+                  std::vector<Conditions>(
+                      32, {.energy = 16, .mood = 5, .pitch_register = 9, .tension = 2, .parts = 0b011})};
+  for (std::size_t i = 0; i < outline.bars.size(); ++i) {
+    outline.bars[i].likeness = {Likeness::none, Likeness::rhythm};
+    outline.bars[i].bars_back = i > 0;
+    outline.bars[i].outlines = {{{std::uint8_t(i < 12 ? 64 : 88)}, {48, Kept::contour}}};
+  }
+  style.info.outlines = {outline};
+  style.info.energy = {16, 16};
+  style.info.pitch_register = {9, 9};
+  Steering steering = at_rest(std::make_shared<const Style>(style));
+  steering.key = Key{0};
+  const Take take = take_bars(steering, 1, 24);
+  const std::vector<GridNote> first = part_in_bars(take, Part::bass, 0, 1);
+  REQUIRE(first.size() >= 2);
+  int moved = 0;
+  for (int bar = 1; bar < 23; ++bar) {
+    const std::vector<GridNote> later = part_in_bars(take, Part::bass, bar, bar + 1);
+    CHECK(std::ranges::equal(first, later, {}, &GridNote::onset, &GridNote::onset));
+    moved += later != first;
+  }
+  CHECK(moved >= 8);
+  CHECK(mean_pitch(part_in_bars(take, Part::lead, 13, 23)) >
+        mean_pitch(part_in_bars(take, Part::lead, 1, 11)) + 6);
+}
+
+TEST_CASE("a line's own motif is found again on another degree") {
+  MotifMemory motifs;
+  for (int onset = 0; const int pitch : {60, 62, 64, 60, 69, 71, 72}) motifs.hear(pitch, onset += 12);
+  const MotifMemory::Matches matches = motifs.matches(96);
+  CHECK(matches[69] == 3);
+  CHECK(matches[74] == 2);
+  CHECK(matches[79] == 0);
+  CHECK(motifs.matches(108)[69] == 0);
+}
+
+TEST_CASE("in every style, a mode's own note is heard") {
+  for (const char* style : {"piano", "band", "song", "ambient", "dance"}) {
+    for (const auto& entry : {std::pair{"dorian", 9}, {"phrygian", 1}, {"lydian", 6}, {"mixolydian", 10}}) {
+      Steering steering = playing(style, 0.55);
+      steering.key = Key{0};
+      steering.scale = parse_scale(entry.first);
+      const ClassWeights weights = class_weights(take_bars(steering, 3, 32).notes);
+      INFO((std::string(style) + " in " + entry.first));
+      CHECK(weights[entry.second] > 0.02 * std::reduce(weights.begin(), weights.end()));
+    }
+  }
 }
 
 TEST_CASE("a scale holds for every note, chord and accent from the next bar line, around its own tonic") {
