@@ -208,7 +208,8 @@ class Composer::State {
     }
     request.guide = &guide_;
     shape_close(bar_, sampler_->context(), melody_has_landed_, request);
-    if (request.earliest == 0) request.due = parts_due(bar_, place) & request.parts & ~struck_;
+    if (request.earliest == 0)
+      request.due = (parts_due(bar_, place) | guide_.overdue(place)) & request.parts & ~struck_;
     request.due |= owed_ & request.parts;
     // Silence that lasts is taken for a fault.
     const bool overdue = now_ - sound_ends_ >= quarter_note;

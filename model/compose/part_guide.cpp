@@ -28,6 +28,14 @@ void PartGuide::begin_beat(const BeatPlace& place, const Conditions& conditions,
   }
 }
 
+// A bar that a part sat out would be repeated as silence.
+std::bitset<part_count> PartGuide::overdue(const BeatPlace& place) const {
+  std::bitset<part_count> parts;
+  for (int part = 0; of_band_ && place.index > place.remaining && part < part_count; ++part)
+    parts[part] = lines_[part].height > 0 && !lines_[part].in_bar;
+  return parts;
+}
+
 void PartGuide::lean(const Word& word, Kept kept, Distribution& pitches) const {
   const Line& line = lines_[word[Field::part]];
   const bool on_top = line.position != word[Field::position];

@@ -12,6 +12,9 @@ class PartGuide {
  public:
   void begin_beat(const BeatPlace& place, const Conditions& conditions, bool of_band);
 
+  /// The parts of a band that the outline has in this bar, and that have let half of it pass.
+  std::bitset<part_count> overdue(const BeatPlace& place) const;
+
   /// `word` has its position and part, or is the note of an earlier figure of which so much is `kept`.
   void lean(const Word& word, Kept kept, Distribution& pitches) const;
 
