@@ -32,6 +32,7 @@ struct BarPlan {
   Conditions form;
   std::bitset<part_count> parts = ~0ULL;  // that the network may write
   bool keeps_chords = false;              // of the bar `form.bars_back` before
+  bool moves_root = false;                // on its downbeat
   int outlined_register = 0;              // the level of the real bar whose heights `form` gives
 
   bool cadences = false;  // whether its stage settles its chords, as in a song's phrases

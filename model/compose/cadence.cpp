@@ -53,6 +53,7 @@ Allowed chords_by_form(const BarPlan& bar, const BeatPlace& place, int chord_bef
   // A mode is heard as one only if the music keeps coming back to its tonic.
   const bool comes_home = bar.scale && (bar.form.bar_in_eight % 4 == 1 || bar.stage == Stage::close);
   if (place.index == 0 && (bar.stage == Stage::opening || comes_home)) return tonic;
+  if (place.index == 0 && bar.moves_root) return any & ~chords_on(root_of(chord_before));
   if (!bar.cadences) return any;
   switch (bar.stage) {
     case Stage::approach:

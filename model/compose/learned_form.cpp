@@ -58,6 +58,14 @@ std::span<const Conditions> without_introduction(std::span<const Conditions> bar
   return bars;
 }
 
+/// 0 where it is not known.
+int bass_height(std::span<const Conditions> bars, int bar) {
+  constexpr int bass = int(Part::bass);
+  while (bar >= 0 && bars[bar].likeness[bass] == Likeness::exact && bars[bar].bars_back > 0)
+    bar -= bars[bar].bars_back;
+  return bar < 0 ? 0 : bars[bar].outlines[bass].height;
+}
+
 /// Every fourth bar has the mode's own chord, so it cannot be a copy of a bar that lacks it.
 void free_modal_bar(Conditions& form) {
   if (form.bar_in_eight % 4 != 0 || form.bars_back % 4 == 0) return;
@@ -118,6 +126,9 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
       for (PartOutline& part : form.outlines) part.kept = part.height > 0 ? Kept::contour : Kept::nothing;
     }
     if (first.scale && (*first.scale & ~white_keys).any()) free_modal_bar(form);
+    // Left to itself, a band stays on one chord.
+    const int bass = bass_height(labels, index % length), before = bass_height(labels, index % length - 1);
+    plan.moves_root = drummed && bass > 0 && before > 0 && bass != before;
     // A runner must never lose the beat.
     if (drummed) form.parts |= 1 << int(Part::drums);
     if (too_far) form.parts = 0, form.texture = {};

@@ -44,7 +44,8 @@ void MotifMemory::lean(std::int64_t onset, Distribution& pitches) const {
   constexpr std::array<float, longest_match + 1> odds{1, 1.15, 1.8, 3.6, 4.6, 7, 11};
   const Matches lengths = matches(onset);
   // Not the pitch just played: a network that hears itself dwell on a note goes on doing it.
-  for (int pitch = 0; pitch < largest_field; ++pitch) pitches[pitch] *= pitch == pitch_ ? 1 : odds[lengths[pitch]];
+  for (int pitch = 0; pitch < largest_field; ++pitch)
+    pitches[pitch] *= pitch == pitch_ ? 1 : odds[lengths[pitch]];
 }
 
 }  // namespace tarrean
