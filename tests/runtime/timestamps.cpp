@@ -115,7 +115,9 @@ TEST_CASE("after an overrun the frames find the time again, and an answer never 
 }
 
 TEST_CASE("a card that slips by 2 ms, or runs 400 ppm fast, moves no note by 0.1 ms against its neighbour") {
-  for (const auto& [slip, drift] : {std::pair(2ms, 0.0), {-2ms, 0.0}, {0ms, 400e-6}, {0ms, -400e-6}}) {
+  for (const auto& fault : {std::pair(2ms, 0.0), {-2ms, 0.0}, {0ms, 400e-6}, {0ms, -400e-6}}) {
+    const auto slip = fault.first;
+    const double drift = fault.second;
     CAPTURE(drift);
     SimulatedCard card;
     card.drift = drift;
