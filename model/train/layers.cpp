@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "model/train/attention.h"
+#include "model/train/fused/attention_kernel.h"
 #include "model/train/fused_steps.h"
 
 namespace tarrean {
@@ -56,7 +57,7 @@ at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, i
   if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
   const at::Tensor by_width =
       at::linear(weight("distance"), distance_codes_.to(weight("distance").scalar_type()));
-  if (settings_.fused) {
+  if (settings_.fused && fused::can_attend(head, sizes_.window)) {
     return at::linear(fused::attended(projected, weight("content_bias"), weight("distance_bias"), by_width,
                                       past_keys, past_values),
                       weight("out"));

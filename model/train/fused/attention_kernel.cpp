@@ -193,6 +193,7 @@ void attend_backward_as(const AttentionTensors& inputs, const AttentionRecord& r
 
 AttentionRecord attend(const AttentionTensors& inputs, T past_keys, T past_values, T mixed) {
   const auto batch = past_keys.size(0), past = past_keys.size(1), size = past_keys.size(2);
+  TORCH_CHECK(can_attend(size, past + 1));
   const auto segment = mixed.numel() / (batch * size);
   AttentionRecord record{mixed.new_empty({batch, past + segment, size}),
                          mixed.new_empty({batch, past + segment, size}),

@@ -19,6 +19,10 @@ struct AttentionRecord {
   at::Tensor shares;        // [heads × lanes, segment rounded up to 32, window + 32]
 };
 
+constexpr bool can_attend(std::int64_t head_width, std::int64_t window) {
+  return head_width % 32 == 0 && window % 32 == 0;
+}
+
 /// The past is [heads × lanes, window − 1, head width], and `mixed` [lanes × segment, width].
 AttentionRecord attend(const AttentionTensors& inputs, T past_keys, T past_values, T mixed);
 

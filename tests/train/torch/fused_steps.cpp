@@ -16,6 +16,7 @@ DOCTEST_TEST_CASE(
   prepare_torch();
   NetworkSizes sizes{2, 64, 2, 32};
   DOCTEST_SUBCASE("a window shorter than a segment") {}
+  DOCTEST_SUBCASE("a head too narrow to fuse") { sizes = {2, 64, 4, 32}; }
   DOCTEST_SUBCASE("a longer window, and a wider head") { sizes = {2, 64, 1, 96}; }
   const Tensors weights = initial_weights(sizes, 1);
   std::vector<std::int64_t> rows;
