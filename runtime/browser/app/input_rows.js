@@ -1,6 +1,6 @@
 // Each input's state and trace, and the way to feed it.
 
-import { brief, field, find, mark, onPress, reveal, showRows, write } from "../../web/page/dom.js";
+import { shortNumber, field, find, mark, onPress, reveal, showRows, write } from "../../web/page/dom.js";
 import { setUpSlider } from "../../web/page/slider.js";
 import { hear } from "./player.js";
 import { disconnect, feedOf, sensorFor } from "./sensors.js";
@@ -25,8 +25,8 @@ function facts({ name, kind, health, simulated }, isSignal) {
 function reading({ health, signals }) {
   if (health !== "good") return "";
   const { heart_rate, cadence } = signals;
-  if (heart_rate) return `${brief(heart_rate)} bpm`;
-  return cadence === undefined ? brief(Object.values(signals)[0] ?? "") : `${Math.round(cadence ?? 0)} a minute`;
+  if (heart_rate) return `${shortNumber(heart_rate)} bpm`;
+  return cadence === undefined ? shortNumber(Object.values(signals)[0] ?? "") : `${Math.round(cadence ?? 0)} a minute`;
 }
 
 /** @param {HTMLElement} row @param {Input} input @param {(input: Input) => void} feed */

@@ -77,8 +77,8 @@ HomeAssistant::HomeAssistant(const MqttSettings& mqtt, const PerformanceSettings
 std::vector<HomeAssistant::Entity> HomeAssistant::entities_of(const PerformanceSettings& performance) {
   std::map<std::string, std::string> styles, scenes, instruments{{usual_choice, ""}};
   for (const std::string& style : styles_on_offer(performance.styles)) {
-    const std::string brief = std::filesystem::path(style).stem();
-    if (styles.emplace(brief, style).first->second != style) styles[style] = style;
+    const std::string short_name = std::filesystem::path(style).stem();
+    if (styles.emplace(short_name, style).first->second != style) styles[style] = style;
   }
   for (const SceneSettings& scene : performance.scenes)
     scenes.insert({{scene.name, scene.name}, {no_scene, ""}});

@@ -51,7 +51,7 @@ void Speaker::search() {
   const std::string& name = settings_.device;
   set_state(server_ == SoundServer::without_outputs
                 ? "no sound device: the sound server has none; is WirePlumber running?"
-            : name.empty() ? "no sound device; plug one in, or press Listen on the dashboard"
+            : name.empty() ? "no sound device; plug one in, or press Listen on the dashboard that [web] gives"
                            : fmt::format("no sound device {:?}; `tarrean devices` lists them", name),
             true);
 }

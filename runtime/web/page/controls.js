@@ -1,7 +1,7 @@
 // What steers the music by hand: scenes, styles and sliders.
 
 import { send } from "./commands.js";
-import { brief, enable, field, find, onPress, reveal, showChoices, showRows, write } from "./dom.js";
+import { shortNumber, enable, field, find, onPress, reveal, showChoices, showRows, write } from "./dom.js";
 import { labelOf } from "./options.js";
 import { setUpSlider, showSlider } from "./slider.js";
 
@@ -21,7 +21,7 @@ export function showSliders(list, controls) {
   showRows(list, "#slider-row", controls, ([name]) => name, (row, [name, { value, held, limits }], isNew) => {
     if (isNew && limits) setUpControl(row, name, limits);
     showSlider(row, Number(value));
-    write(find(".number", row), brief(value));
+    write(find(".number", row), shortNumber(value));
     row.classList.toggle("held", held);
     enable(find(".release", row), held);
   });

@@ -110,7 +110,7 @@ export function showChoices(list, names, chosen, label, choose) {
 }
 
 /** About three digits. @param {number | string | null} value */
-export function brief(value) {
+export function shortNumber(value) {
   if (typeof value !== "number") return value ?? "–";
   return value.toFixed(Math.abs(value) >= 20 ? 0 : Math.abs(value) >= 2 ? 1 : 2);
 }

@@ -1,6 +1,6 @@
 // Each input's state, a group's members, and what arrives unused.
 
-import { brief, find, mark, onPress, reveal, showRows, write } from "./dom.js";
+import { shortNumber, find, mark, onPress, reveal, showRows, write } from "./dom.js";
 import { edit } from "./draft.js";
 import { showRehearsal } from "./rehearsal.js";
 
@@ -16,7 +16,7 @@ const healthWords = { waiting: "waiting", good: "live", doubted: "unclear", lost
 /** @param {string} kind @param {string} signal @param {number | null} value */
 function withUnit(kind, signal, value) {
   const unit = kind === "cadence" && signal === "cadence" ? "a minute" : (units[signal] ?? signal);
-  return `${value === 0 ? 0 : brief(value)}\u00a0${unit}`;
+  return `${value === 0 ? 0 : shortNumber(value)}\u00a0${unit}`;
 }
 
 /** @param {Person[]} people */
@@ -47,7 +47,7 @@ function showPeople(list, people) {
     mark(row, "data-state", state);
     mark(row, "title", name);
     write(row.children[0], name);
-    write(row.children[1], state === "in" ? brief(value) : state === "left" ? "left" : "no reading");
+    write(row.children[1], state === "in" ? shortNumber(value) : state === "left" ? "left" : "no reading");
   });
 }
 

@@ -1,7 +1,7 @@
 // Each map with what shapes it: its range over the live trace, what it gives, and its smoothing.
 
 import { blank } from "./canvas.js";
-import { brief, field, find, notify, onPress, reveal, showRows, write } from "./dom.js";
+import { shortNumber, field, find, notify, onPress, reveal, showRows, write } from "./dom.js";
 import { edit } from "./draft.js";
 import { axisFor, drawMapTrace } from "./map_trace.js";
 import { hindrance, keyOfMap } from "./maps.js";
@@ -172,7 +172,7 @@ class MapEditor {
     if (this.map.learns && live) this.map = { ...this.map, in: live.in };
     const { row } = this;
     const shape = this.#shape;
-    const flow = !live || live.heard === null ? "no reading" : shape.to === "beat" ? "" : `${brief(live.heard)} → ${brief(live.value)}`;
+    const flow = !live || live.heard === null ? "no reading" : shape.to === "beat" ? "" : `${shortNumber(live.heard)} → ${shortNumber(live.value)}`;
     write(find(".flow", row), hindrance(this.map, status) || `${flow}${shape.learns ? " · learns its range" : ""}`);
     row.querySelectorAll(".end").forEach((box, end) => {
       const [input, text] = [field("input", box), String(shape.in[end])];
@@ -180,7 +180,7 @@ class MapEditor {
     });
     this.#sliders(".out").forEach((slider, end) => {
       showSlider(slider, shape.out[end]);
-      write(find(".number", slider), brief(shape.out[end]));
+      write(find(".number", slider), shortNumber(shape.out[end]));
     });
     showSlider(find(".smooth", row), Math.sqrt(shape.smooth));
     field(".smooth input", row).ariaValueText = `${shape.smooth} s`;

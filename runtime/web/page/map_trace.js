@@ -2,7 +2,7 @@
 // is dragged sideways, and a finger that goes up or down only scrolls.
 
 import { colours } from "./canvas.js";
-import { brief } from "./dom.js";
+import { shortNumber } from "./dom.js";
 
 const seconds = 15;
 
@@ -44,7 +44,7 @@ export function drawMapTrace({ pen, width, height, rem }, axis, range, smooth, l
   pen.font = `600 ${0.75 * rem}px system-ui, sans-serif`;
   pen.textAlign = "center";
   range.forEach((value, end) => {
-    const label = `${end ? "full" : "rest"} ${brief(value)}`;
+    const label = `${end ? "full" : "rest"} ${shortNumber(value)}`;
     const half = pen.measureText(label).width / 2 + 0.4 * rem;
     const middle = Math.max(half, Math.min(width - half, x(value)));
     pen.fillStyle = colours.lead;

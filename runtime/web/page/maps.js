@@ -1,6 +1,6 @@
 // Each map as it works: its signal on the left, and what it gives its control on the right.
 
-import { brief, clamp, find, mark, showRows, write } from "./dom.js";
+import { shortNumber, clamp, find, mark, showRows, write } from "./dom.js";
 
 /** @param {HTMLElement} gauge @param {number | string | null} value @param {Span} range */
 function fill(gauge, value, [from, to] = [0, 1]) {
@@ -31,8 +31,8 @@ export function showMaps(status, setup) {
     row.classList.toggle("idle", !working || hindered !== "");
     write(find(".from", row), map.from);
     write(find(".to", row), hindered ? `${map.to}, ${hindered}` : map.to);
-    write(find(".heard", row), isBeat ? "\u00a0" : brief(heard));
-    write(find(".value", row), isBeat ? (working ? "locked" : "free") : brief(working ? value : null));
+    write(find(".heard", row), isBeat ? "\u00a0" : shortNumber(heard));
+    write(find(".value", row), isBeat ? (working ? "locked" : "free") : shortNumber(working ? value : null));
     fill(find(".signal", row), isBeat ? Number(working) : heard, isBeat ? [0, 1] : span);
     fill(find(".control", row), working ? (isBeat ? control.value : value) : null, control?.limits);
   });

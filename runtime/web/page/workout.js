@@ -1,7 +1,7 @@
 // The workout, large enough for a phone at arm's length. No button ever takes another's place.
 
 import { send } from "./commands.js";
-import { brief, clockFace, enable, find, mark, onPress, reveal, showChoices, write } from "./dom.js";
+import { shortNumber, clockFace, enable, find, mark, onPress, reveal, showChoices, write } from "./dom.js";
 
 let paused = false;
 
@@ -10,7 +10,7 @@ function describe({ number, phases, cadence, zone, power }, inputs) {
   const signal = cadence ? "cadence" : power ? "power" : "heart_rate";
   const reading = inputs.find((input) => input.health === "good" && signal in input.signals)?.signals[signal];
   const target = cadence ? `${cadence} steps/min` : power ? `${power[0]}–${power[1]} W` : zone && `${zone[0]}–${zone[1]} bpm`;
-  return [`${number} of ${phases}`, target, target && reading && `now ${brief(reading)}`].filter(Boolean).join(" · ");
+  return [`${number} of ${phases}`, target, target && reading && `now ${shortNumber(reading)}`].filter(Boolean).join(" · ");
 }
 
 /** @param {Status} status @param {Setup} setup */
