@@ -9,6 +9,8 @@ namespace {
 
 /// A new pulse is caught quickly, within this many events of finding it.
 constexpr double catching_events = 8;
+/// The error of phase is made up evenly over this many of them, so that the tempo strays little.
+constexpr double landing_events = 3.75;
 constexpr double catching_slew = 300, locked_slew = 32;  // bpm a second, from moment to moment
 constexpr double locked_reach = 4;                       // bpm, over any whole second
 constexpr double settling_time = 0.5;                    // seconds, for a small error of phase
@@ -25,7 +27,10 @@ void BeatFollower::hear(Instant time, Instant known_at) {
   if (pulse_.tracking()) pulse_heard_at_ = known_at;
 }
 
-void BeatFollower::catch_from(double now) { catching_until_ = now + catching_events * pulse_.period(); }
+void BeatFollower::catch_from(double now) {
+  landing_at_ = now + landing_events * pulse_.period();
+  catching_until_ = now + catching_events * pulse_.period();
+}
 
 std::optional<double> BeatFollower::tempo(Instant now, double quarters) {
   const double time = to_seconds(now);
@@ -36,10 +41,12 @@ std::optional<double> BeatFollower::tempo(Instant now, double quarters) {
   if (pulse_.found() && now - pulse_heard_at_ > coast) pulse_ = {};
   if (!pulse_.found()) return std::nullopt;
 
-  const double wanted = wanted_tempo(time, quarters);
   // At first, glide from the tempo that the music is seen to have.
-  const bool was_moving = elapsed > 0 && quarters > before.quarters;
-  const double from = before.bpm.value_or(was_moving ? 60 * (quarters - before.quarters) / elapsed : wanted);
+  std::optional<double> present = before.bpm;
+  if (!present && elapsed > 0 && quarters > before.quarters)
+    present = 60 * (quarters - before.quarters) / elapsed;
+  const double wanted = wanted_tempo(time, quarters, present);
+  const double from = present.value_or(wanted);
   const double reach = (time < catching_until_ ? catching_slew : locked_slew) * elapsed;
   playing_->bpm = within_a_seconds_reach(time, std::clamp(wanted, from - reach, from + reach));
   return playing_->bpm;
@@ -50,7 +57,7 @@ void BeatFollower::stand_by(Instant now, double quarters) {
   catch_from(to_seconds(now));
 }
 
-double BeatFollower::wanted_tempo(double now, double quarters) {
+double BeatFollower::wanted_tempo(double now, double quarters, std::optional<double> present) {
   const double event_rate = 60 / pulse_.period();
   const double pull =
       std::clamp(settings_.target.value_or(event_rate) / event_rate - 1, -settings_.lead, settings_.lead);
@@ -60,7 +67,7 @@ double BeatFollower::wanted_tempo(double now, double quarters) {
   if (room_above(bpm) < 0 || room_below(bpm) < 0)
     return std::clamp(bpm, settings_.slowest, settings_.fastest);
   const double grip = std::max(0.0, 1 - std::abs(pull) / free_running_pull);
-  return bpm + grip * phase_correction(now, quarters, bpm);
+  return bpm + grip * phase_correction(now, quarters, bpm, present.value_or(bpm));
 }
 
 double BeatFollower::room_above(double bpm) const {
@@ -101,21 +108,30 @@ double BeatFollower::events_per_quarter(double event_rate) const {
 }
 
 /// The bpm to add, so that the beat glides onto the pulse and does not overshoot it.
-double BeatFollower::phase_correction(double now, double quarters, double bpm) const {
+double BeatFollower::phase_correction(double now, double quarters, double bpm, double present) const {
   const double pulse_quarters =
       (now + to_seconds(settings_.latency) - pulse_.beat()) / pulse_.period() / fold_;
   const double cycle = 1 / std::max(1.0, fold_);
-  double behind = std::remainder(pulse_quarters - quarters, cycle);
-  // At the edge of the range, the long way round may be the quicker.
+  const double behind = std::remainder(pulse_quarters - quarters, cycle);
+  const bool catching = now < catching_until_;
+  const double time_left = now < landing_at_ ? std::max(landing_at_ - now, settling_time / 2) : settling_time;
   const auto room = [&](double way) { return way > 0 ? room_above(bpm) : room_below(bpm); };
+  const auto correction = [&](double way) {
+    const double distance = 60 * std::abs(way);  // bpm × seconds
+    const double braking = catching ? catching_slew : 2 * locked_reach;
+    return std::copysign(std::min({distance / time_left, std::sqrt(braking * distance), room(way)}), way);
+  };
+  if (!catching || std::abs(behind) < 0.1 * cycle) return correction(behind);
+
+  // The long way round may be the smoother, as music that is too slow need only speed up later. At the edge
+  // of the range it may be the quicker. A beat that lands one event late counts as a swing of half the tempo.
+  const auto cost = [&](double way) {
+    const double swing = std::abs(bpm + correction(way) - present) + std::abs(correction(way));
+    const double late = std::max(0.0, 60 * std::abs(way) / room(way) - time_left);
+    return swing / bpm + 0.5 * late / pulse_.period();
+  };
   const double other_way = behind - std::copysign(cycle, behind);
-  if (now < catching_until_ && std::abs(behind) > 0.1 * cycle &&
-      std::abs(other_way) * room(behind) < std::abs(behind) * room(other_way))
-    behind = other_way;
-  const double distance = 60 * std::abs(behind);  // bpm × seconds
-  const double braking = now < catching_until_ ? catching_slew : 2 * locked_reach;
-  return std::copysign(std::min({distance / settling_time, std::sqrt(braking * distance), room(behind)}),
-                       behind);
+  return correction(cost(other_way) < cost(behind) ? other_way : behind);
 }
 
 }  // namespace tarrean

@@ -58,8 +58,8 @@ class BeatFollower {
 
   void catch_from(double now);
   double events_per_quarter(double event_rate) const;
-  double phase_correction(double now, double quarters, double bpm) const;
-  double wanted_tempo(double now, double quarters);
+  double phase_correction(double now, double quarters, double bpm, double present) const;
+  double wanted_tempo(double now, double quarters, std::optional<double> present);
   double room_above(double bpm) const;
   double room_below(double bpm) const;
   double within_a_seconds_reach(double now, double bpm);
@@ -67,7 +67,7 @@ class BeatFollower {
   BeatSettings settings_;
   BeatPulse pulse_;
   double fold_ = 1;  // events a quarter note
-  double catching_until_ = 0;
+  double landing_at_ = 0, catching_until_ = 0;
   Instant pulse_heard_at_{};
   std::optional<Playing> playing_;
   std::deque<TempoSpan> last_second_;

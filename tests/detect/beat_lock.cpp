@@ -67,6 +67,20 @@ TEST_CASE("The beat locks within 8 steps, from any tempo and phase") {
   }
 }
 
+TEST_CASE("While the beat locks, the tempo overshoots the steps by little") {
+  // The music is at 84. The nearer the steps are to that, the less of the phase is made up on the way.
+  for (const auto& [cadence, most] : {std::pair{84.0, 0.16}, {108.0, 0.06}, {165.0, 0.06}}) {
+    for (int start = 0; start < 20; ++start) {
+      INFO(cadence, " from ", start);
+      Walk walk;
+      walk.wait(0.1 + start * 0.036);
+      walk.go(20, cadence);
+      CHECK(std::ranges::max(walk.tempos) / cadence - 1 < most);
+      CHECK(1 - std::ranges::min(walk.tempos) / 84 < most);
+    }
+  }
+}
+
 TEST_CASE("Once locked, jitter moves the tempo by at most 4 bpm in any second") {
   Walk walk;
   walk.go(20, 112, 0.03);
