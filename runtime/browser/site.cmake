@@ -7,8 +7,8 @@ foreach(name index.html app.webmanifest service_worker.js)
   file(RENAME ${site}/browser/app/${name} ${site}/${name})
 endforeach()
 file(COPY ${root}/runtime/web/phone DESTINATION ${site}/web FILES_MATCHING PATTERN *.js)
-set(shared canvas.js commands.js controls.js dom.js icon.svg maps.js options.js past.js play.css roll.js slider.js
-  style.css traces.js workout.js)
+set(shared canvas.js commands.js controls.js dom.js icon.svg maps.js options.js past.js play.css roll.js
+  shared_markup.js slider.js style.css traces.js workout.js)
 list(TRANSFORM shared PREPEND ${root}/runtime/web/page/)
 file(COPY ${shared} DESTINATION ${site}/web/page)
 file(COPY ${packed} DESTINATION ${site}/core)

@@ -3,6 +3,7 @@ import { setUpControls } from "../../web/page/controls.js";
 import { find, mark, notify, onPress, reveal, write } from "../../web/page/dom.js";
 import { Past } from "../../web/page/past.js";
 import { drawRoll, showReadouts } from "../../web/page/roll.js";
+import { addSharedMarkup } from "../../web/page/shared_markup.js";
 import { drawTraces } from "../../web/page/traces.js";
 import { setUpWorkout, showWorkout } from "../../web/page/workout.js";
 import { advise } from "./advice.js";
@@ -147,6 +148,7 @@ listeners.midi = sendMidi;
 listeners.interrupted = showInterruption;
 listeners.failure = (why) => mode && advise(`The music has stopped: ${why}.`, [["Start again", () => location.reload()]]);
 
+addSharedMarkup();
 sendBy((command) => ask("command", command).catch(({ message }) => notify(message)));
 setUpControls();
 setUpWorkout();

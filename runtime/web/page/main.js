@@ -12,6 +12,7 @@ import { showMaps } from "./maps.js";
 import { showOutputs } from "./outputs.js";
 import { Past } from "./past.js";
 import { drawRoll, showReadouts } from "./roll.js";
+import { addSharedMarkup } from "./shared_markup.js";
 import { setUpSound, showSound } from "./sound.js";
 import { setUpTapping } from "./tap.js";
 import { drawTraces } from "./traces.js";
@@ -83,6 +84,7 @@ function draw() {
   if (isSettingUp()) drawMapEditors();
 }
 
+addSharedMarkup();
 setUpHeader();
 setUpLogin();
 setUpListening();
