@@ -44,3 +44,11 @@ TEST_CASE("a packed corpus of version 1 opens whole, and its style is given its 
   CHECK(corpus.styles[0].outlines.size() >= 8);
   CHECK(decode_corpus(encode_corpus(corpus), "again").styles == corpus.styles);
 }
+
+TEST_CASE("melody networks of version 2 sing in their scale, with the chords and bass that they had") {
+  const Steering steering = at_rest(load_style("tests/model/version_1/song.safetensors"));
+  const Take take = take_bars(steering, 1, 64);
+  for (const Part part : {Part::lead, Part::bass, Part::chords})
+    CHECK(std::ranges::count(take.notes, part, &GridNote::part) >= 48);
+  CHECK(measure(take).in_scale >= 0.93);
+}
