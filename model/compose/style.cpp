@@ -18,7 +18,7 @@ std::optional<double> median_level(const std::vector<Outline>& outlines, int Con
 }
 
 PlayableModel shipped_model(std::string_view file) {
-  return PlayableModel(decode_model(shipped_weights(file), file), file, /*shipped=*/true);
+  return PlayableModel(decode_model(shipped_weights(file), file, Unpack::on_use), file, /*shipped=*/true);
 }
 
 }  // namespace

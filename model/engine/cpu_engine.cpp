@@ -31,27 +31,32 @@ class CpuRing final : public KeyRing {
   HugePages pages_;
 
  public:
-  struct Head {
-    PackedMatrix keys;  // [slots, head width]
-    std::pmr::vector<float> value_scales;
-    PackedMatrix values;  // [head width, slots]
+  /// Each member has one entry for each head.
+  struct Layer {
+    std::vector<PackedMatrix> keys;  // [slots, head width]
+    std::vector<std::pmr::vector<float>> value_scales;
+    std::vector<PackedMatrix> values;  // [head width, slots]
   };
 
-  CpuRing(const NetworkSizes& sizes, int slots) : pages_(2 * sizes.layers * head_matrix_bytes(sizes, slots)) {
-    heads.reserve(std::size_t(sizes.layers) * sizes.heads);
-    for (int head = 0; head < sizes.layers * sizes.heads; ++head) {
-      heads.push_back({{slots, sizes.head_width(), Bits::seven, pages_.memory()},
-                       std::pmr::vector<float>(slots, pages_.memory()),
-                       {sizes.head_width(), slots, Bits::seven, pages_.memory()}});
+  CpuRing(const NetworkSizes& sizes, int slots)
+      : pages_(2 * sizes.layers * head_matrix_bytes(sizes, slots)), layers(sizes.layers) {
+    for (Layer& layer : layers) {
+      for (int head = 0; head < sizes.heads; ++head)
+        layer.keys.emplace_back(slots, sizes.head_width(), Bits::seven, pages_.memory());
+      for (int head = 0; head < sizes.heads; ++head) {
+        layer.value_scales.emplace_back(slots, pages_.memory());
+        layer.values.emplace_back(sizes.head_width(), slots, Bits::seven, pages_.memory());
+      }
     }
   }
 
-  std::vector<Head> heads;  // [layers, heads]
+  std::vector<Layer> layers;
 };
 
 class CpuEngine final : public Engine {
   WeightFormat format_;
   HugePages pages_;
+  std::size_t bytes_ = 0;
 
  public:
   CpuEngine(const NetworkSizes& sizes, WeightFormat format)
@@ -67,6 +72,7 @@ class CpuEngine final : public Engine {
     PackedMatrix matrix(int(product.matrix.shape[0]), int(product.matrix.shape[1]),
                         format_ == WeightFormat::narrow ? narrow : Bits::seven, pages_.memory());
     matrix.set_rows(product.matrix.values, product.bias);
+    bytes_ += std::span(matrix.lines).size_bytes();
     operations.emplace_back(PackedProduct{
         std::move(matrix),
         {{}, {}, product.input, product.output, product.normalised, product.finish, product.layer}});
@@ -80,6 +86,7 @@ class CpuEngine final : public Engine {
       packed.distances.emplace_back(sizes.window, sizes.head_width(), Bits::seven, pages_.memory())
           .set_rows(std::span(attention.distance_keys).subspan(head * values, values),
                     std::span(attention.distance_bias).subspan(head * window, window));
+      bytes_ += std::span(packed.distances.back().lines).size_bytes();
     }
     operations.emplace_back(std::move(packed));
   }
@@ -87,6 +94,8 @@ class CpuEngine final : public Engine {
   std::unique_ptr<KeyRing> new_ring() const override { return std::make_unique<CpuRing>(sizes, slots); }
   std::unique_ptr<Workspace> new_workspace(int most_rows) const override;
   bool gains_from_batching() const override { return outgrows_cache(sizes); }
+
+  std::size_t bytes_in_host_memory() const override { return bytes_; }
 
   std::string description() const override {
     return fmt::format("{}, {} weights", kernels::instruction_set(),
@@ -110,8 +119,8 @@ class CpuWorkspace final : public Workspace {
         floats_(most_rows * stride_),
         groups_(most_rows * engine.sizes.feed_width() / kernels::InputGroup::size),
         sums_(most_rows),
-        scores_(engine.slots),
-        by_distance_(most_rows * engine.sizes.window) {}
+        scores_(std::size_t(engine.sizes.heads) * engine.slots),
+        by_distance_(most_rows * engine.sizes.heads * engine.sizes.window) {}
 
   void step(std::span<const StepRow> rows) override {
     for (; !rows.empty(); rows = rows.subspan(rows_.size())) {
@@ -124,8 +133,7 @@ class CpuWorkspace final : public Workspace {
   void step_rows() {
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       std::ranges::fill(part(row, word_row::stream), 0);
-      for (const std::int32_t feature : *rows_[row].features)
-        kernels::add(part(row, word_row::stream), &engine_.table[feature * width_]);
+      kernels::add_rows(part(row, word_row::stream), engine_.table.data(), *rows_[row].features);
     }
     const bool wanted = std::ranges::any_of(rows_, [](const StepRow& row) { return row.result != nullptr; });
     for (const auto& operation :
@@ -141,8 +149,8 @@ class CpuWorkspace final : public Workspace {
     return {&floats_[row * stride_ + first * width_], width_};
   }
 
-  CpuRing::Head& memory(std::size_t row, int layer, int head) {
-    return static_cast<CpuRing*>(rows_[row].ring)->heads[layer * engine_.sizes.heads + head];
+  CpuRing::Layer& memory(std::size_t row, int layer) {
+    return static_cast<CpuRing*>(rows_[row].ring)->layers[layer];
   }
 
   void round(std::size_t row, std::span<const float> input, float factor) {
@@ -174,11 +182,11 @@ class CpuWorkspace final : public Workspace {
         break;
       case Finish::remember:
         for (int head = 0; head < engine_.sizes.heads; ++head) {
-          CpuRing::Head& stored = memory(row, use.layer, head);
+          CpuRing::Layer& stored = memory(row, use.layer);
           const int slot = rows_[row].slot;
-          stored.keys.set_row(slot, result.subspan(width_ + head * head_width_, head_width_));
-          stored.value_scales[slot] =
-              stored.values.set_column(slot, result.subspan(2 * width_ + head * head_width_, head_width_));
+          stored.keys[head].set_row(slot, result.subspan(width_ + head * head_width_, head_width_));
+          stored.value_scales[head][slot] = stored.values[head].set_column(
+              slot, result.subspan(2 * width_ + head * head_width_, head_width_));
         }
         break;
       case Finish::gate:
@@ -191,34 +199,46 @@ class CpuWorkspace final : public Workspace {
     }
   }
 
+  /// Each stage takes all heads in turn. They do not depend on each other, so the processor overlaps them.
   void run(const PackedAttention& attention) {
-    const std::size_t window = engine_.sizes.window;
-    for (int head = 0; head < engine_.sizes.heads; ++head) {
-      const std::size_t first = head * head_width_;
-      for (std::size_t row = 0; row < rows_.size(); ++row)
-        round(row, part(row, word_row::wide).subspan(first, head_width_), 1);
-      multiply(attention.distances[head], by_distance_.data(), window);
-      for (std::size_t row = 0; row < rows_.size(); ++row) {
-        const CpuRing::Head& stored = memory(row, attention.layer, head);
-        kernels::multiply(stored.keys, &part(row, word_row::wide)[first], 1, scores_.data());
-        confine_scores(rows_[row].slot, &by_distance_[row * window]);
-        const float total = kernels::exponentiate(scores_);
-        kernels::scale(scores_, stored.value_scales.data());
-        kernels::multiply(stored.values, scores_.data(), 1 / total, &part(row, word_row::mixed)[first]);
+    const std::size_t window = engine_.sizes.window, heads = engine_.sizes.heads;
+    const auto of_head = [&](std::size_t row, int first, std::size_t head) {
+      return part(row, first).subspan(head * head_width_, head_width_);
+    };
+    for (std::size_t head = 0; head < heads; ++head) {
+      for (std::size_t row = 0; row < rows_.size(); ++row) round(row, of_head(row, word_row::wide, head), 1);
+      multiply(attention.distances[head], &by_distance_[head * window], heads * window);
+    }
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      const CpuRing::Layer& stored = memory(row, attention.layer);
+      for (std::size_t head = 0; head < heads; ++head)
+        kernels::multiply(stored.keys[head], of_head(row, word_row::wide, head).data(), 1,
+                          scores(head).data());
+      for (std::size_t head = 0; head < heads; ++head)
+        confine(scores(head), rows_[row].slot, &by_distance_[(row * heads + head) * window]);
+      for (std::size_t head = 0; head < heads; ++head) {
+        const float total = kernels::exponentiate(scores(head));
+        kernels::scale(scores(head), stored.value_scales[head].data());
+        kernels::multiply(stored.values[head], scores(head).data(), 1 / total,
+                          of_head(row, word_row::mixed, head).data());
       }
     }
   }
 
+  std::span<float> scores(std::size_t head) {
+    return std::span(scores_).subspan(head * engine_.slots, engine_.slots);
+  }
+
   /// The window ends at `slot`, and may wrap. Its scores gain their distances', and the spare slots are
   /// hidden.
-  void confine_scores(int slot, const float* by_distance) {
+  void confine(std::span<float> scores, int slot, const float* by_distance) const {
     const int slots = engine_.slots, window = engine_.sizes.window;
     const int oldest = (slot + 1 + spare_slots) % slots, before_wrap = std::min(window, slots - oldest);
-    kernels::add(std::span(scores_).subspan(oldest, before_wrap), by_distance);
-    kernels::add(std::span(scores_).first(window - before_wrap), by_distance + before_wrap);
+    kernels::add(scores.subspan(oldest, before_wrap), by_distance);
+    kernels::add(scores.first(window - before_wrap), by_distance + before_wrap);
     const int hidden_before_wrap = std::min(spare_slots, slots - 1 - slot);
-    std::fill_n(scores_.begin() + slot + 1, hidden_before_wrap, -INFINITY);
-    std::fill_n(scores_.begin(), spare_slots - hidden_before_wrap, -INFINITY);
+    std::fill_n(scores.begin() + slot + 1, hidden_before_wrap, -INFINITY);
+    std::fill_n(scores.begin(), spare_slots - hidden_before_wrap, -INFINITY);
   }
 
   const CpuEngine& engine_;

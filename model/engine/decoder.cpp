@@ -53,7 +53,7 @@ void Decoder::cut_back(int words) {
 void Decoder::begin_word() { std::ranges::copy(shared_, hidden_.begin()); }
 
 std::span<const float> Decoder::read(Field field, const Links& links) {
-  for (const std::int32_t link : links) kernels::add(hidden_, &weights_.link_table[link * hidden_.size()]);
+  kernels::add_rows(hidden_, weights_.link_table.data(), links);
   kernels::relu(hidden_, active_.data());
   kernels::multiply(weights_.heads[index_of(field)], active_.data(), 1, logits_.data());
   return std::span(logits_).first(size_of(field));

@@ -17,8 +17,9 @@ inline constexpr int spare_slots = 32;
 /// While a word passes through the layers it is one row of floats. These are its parts, in widths. Each
 /// gate's two inputs lie side by side.
 namespace word_row {
-inline constexpr int stream = 0, sublayer = 1, reset = 2, update = 3, mixed = 4, wide = 5, length = 9;
-}
+inline constexpr int stream = 0, sublayer = 1, reset = 2, update = 3, wide = 4, length = 8;
+inline constexpr int mixed = sublayer;  // attention's output matrix is part of the gate that follows it
+}  // namespace word_row
 
 /// What becomes of a product's result.
 enum class Finish : std::uint8_t {
@@ -85,6 +86,9 @@ class Engine {
 
   /// Whether words of many streams take less time together than one by one.
   virtual bool gains_from_batching() const = 0;
+
+  /// Of the weights that a step reads there; none on a GPU.
+  virtual std::size_t bytes_in_host_memory() const { return 0; }
 
   /// Such as "AVX2, 7-bit weights".
   virtual std::string description() const = 0;

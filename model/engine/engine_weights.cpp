@@ -38,11 +38,11 @@ EngineWeights::EngineWeights(const NetworkSizes& sizes, const Tensors& weights)
     : EngineWeights(checked_on_device(sizes, weights)) {}
 
 EngineWeights::EngineWeights(const NetworkSizes& sizes, const Tensors& weights, std::unique_ptr<Engine> empty)
-    : sizes(sizes), engine(std::move(empty)), link_table(weights.at("reader.table").values) {
+    : sizes(sizes), engine(std::move(empty)), link_table(weights.at("reader.table").unpacked().values) {
   build_step(sizes, weights, *engine);
   for (const std::string_view field : field_names) {
-    heads.emplace_back(weights.at(fmt::format("heads.{}.out", field)), std::span<const float>(),
-                       weights.at(fmt::format("heads.{}.bias", field)).values);
+    heads.emplace_back(weights.at(fmt::format("heads.{}.out", field)).unpacked(), std::span<const float>(),
+                       weights.at(fmt::format("heads.{}.bias", field)).unpacked().values);
   }
 }
 

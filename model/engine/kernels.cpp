@@ -57,6 +57,39 @@ void add(std::span<float> values, const float* terms) {
   for (; i < values.size(); ++i) values[i] += terms[i];
 }
 
+void add_rows(std::span<float> values, const float* table, std::span<const std::int32_t> rows) {
+  // They are scattered, so all are sent for before the first is waited for.
+  for (const std::int32_t row : rows) {
+    for (std::size_t i = 0; i < values.size(); i += 16) __builtin_prefetch(table + row * values.size() + i);
+  }
+  for (std::size_t i = 0; i < values.size(); i += lanes) {
+    auto sum = hn::LoadU(floats, &values[i]);
+    for (const std::int32_t row : rows) sum += hn::LoadU(floats, table + row * values.size() + i);
+    hn::StoreU(sum, floats, &values[i]);
+  }
+}
+
+void multiply_floats(const float* left, std::size_t stride, const Tensor& right, std::span<float> result) {
+  constexpr int abreast = 8;  // rows, which share each load and hide each other's latency
+  const std::size_t inner = right.shape[0], columns = right.shape[1];
+  for (std::size_t first = 0; first < result.size() / columns; first += abreast) {
+    for (std::size_t column = 0; column < columns; column += lanes) {
+      hn::Vec<Floats> sums[abreast];
+#pragma GCC unroll 8
+      for (auto& sum : sums) sum = hn::Zero(floats);
+      for (std::size_t i = 0; i < inner; ++i) {
+        const auto terms = hn::LoadU(floats, &right.values[i * columns + column]);
+#pragma GCC unroll 8
+        for (int row = 0; row < abreast; ++row)
+          sums[row] = hn::MulAdd(hn::Set(floats, left[(first + row) * stride + i]), terms, sums[row]);
+      }
+#pragma GCC unroll 8
+      for (int row = 0; row < abreast; ++row)
+        hn::StoreU(sums[row], floats, &result[(first + row) * columns + column]);
+    }
+  }
+}
+
 void scale(std::span<float> values, const float* factors) {
   for (std::size_t i = 0; i < values.size(); i += lanes)
     hn::StoreU(hn::LoadU(floats, &values[i]) * hn::LoadU(floats, factors + i), floats, &values[i]);
@@ -144,6 +177,8 @@ HWY_EXPORT(encode);
 HWY_EXPORT(largest_magnitude);
 HWY_EXPORT(dot);
 HWY_EXPORT(add);
+HWY_EXPORT(add_rows);
+HWY_EXPORT(multiply_floats);
 HWY_EXPORT(scale);
 HWY_EXPORT(sigmoid);
 HWY_EXPORT(relu);
@@ -169,6 +204,15 @@ float dot(std::span<const float> values, const float* others) {
   return HWY_DYNAMIC_DISPATCH(dot)(values, others);
 }
 void add(std::span<float> values, const float* terms) { HWY_DYNAMIC_DISPATCH(add)(values, terms); }
+void add_rows(std::span<float> values, const float* table, std::span<const std::int32_t> rows) {
+  HWY_DYNAMIC_DISPATCH(add_rows)(values, table, rows);
+}
+std::vector<float> multiply_floats(const float* left, std::size_t rows, std::size_t stride,
+                                   const Tensor& right) {
+  std::vector<float> result(rows * right.shape[1]);
+  HWY_DYNAMIC_DISPATCH(multiply_floats)(left, stride, right, result);
+  return result;
+}
 void scale(std::span<float> values, const float* factors) { HWY_DYNAMIC_DISPATCH(scale)(values, factors); }
 void sigmoid(std::span<float> values) { HWY_DYNAMIC_DISPATCH(sigmoid)(values); }
 void relu(std::span<const float> values, float* result) { HWY_DYNAMIC_DISPATCH(relu)(values, result); }

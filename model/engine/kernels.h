@@ -6,7 +6,7 @@
 #include "model/engine/packed_matrix.h"
 
 /// The few loops in which a step spends its time, in the best instructions that this processor has. Every
-/// length is a multiple of 32, except in `add`. None allocates.
+/// length is a multiple of 32, except in `add`. Only `multiply_floats` allocates.
 namespace tarrean::kernels {
 
 inline constexpr int most_inputs = 8192;
@@ -37,6 +37,13 @@ float encode(std::span<const float> values, float scale, int highest_code, std::
 /// At least 1e-20.
 float largest_magnitude(std::span<const float> values);
 float dot(std::span<const float> values, const float* others);
+
+/// Adds these `rows` of a table, which are as long as `values`.
+void add_rows(std::span<float> values, const float* table, std::span<const std::int32_t> rows);
+
+/// left × right, unrounded, for loading a network. The `rows` of `left` lie `stride` floats apart.
+std::vector<float> multiply_floats(const float* left, std::size_t rows, std::size_t stride,
+                                   const Tensor& right);
 
 /// These work in place, value by value.
 void add(std::span<float> values, const float* terms);

@@ -136,7 +136,10 @@ template <Bits bits, bool single>
 void multiply_blocks(const PackedMatrix& matrix, const InputGroup* groups, std::span<const float> input_sums,
                      float* output, std::size_t stride) {
   constexpr int vectors = PackedMatrix::block / lanes, group_lines = 2 * lines_for(bits);
-  constexpr int bytes_ahead = 4096, abreast = lanes == 16 ? 4 : 2;  // as the registers allow
+  // Narrow weights come from main memory, and the others mostly from the cache. Each is the best of 0.5 to 64
+  // kB.
+  constexpr int bytes_ahead = bits == Bits::seven ? 4096 : 8192;
+  constexpr int abreast = lanes == 16 ? 4 : 2;  // as the registers allow
   const int rows = single ? 1 : int(input_sums.size()), outputs = matrix.outputs;
   const InputGroup* const end = groups + matrix.inputs / InputGroup::size * rows;
   const PackedMatrix::Line* line = matrix.lines.data();

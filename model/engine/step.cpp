@@ -10,20 +10,27 @@
 namespace tarrean {
 namespace {
 
+Tensor transposed(const Tensor& matrix) {
+  const std::int64_t rows = matrix.shape[0], columns = matrix.shape[1];
+  Tensor result{{columns, rows}, std::vector<float>(matrix.values.size())};
+  for (std::int64_t i = 0; i < rows * columns; ++i)
+    result.values[i % columns * rows + i / columns] = matrix.values[i];
+  return result;
+}
+
 class StepBuilder {
  public:
   StepBuilder(const NetworkSizes& sizes, const Tensors& weights, Engine& engine)
-      : sizes_(sizes), weights_(weights), engine_(engine), codes_(distance_codes(sizes)) {}
+      : sizes_(sizes), weights_(weights), engine_(engine), codes_(transposed(distance_codes(sizes))) {}
 
   void build() {
     using namespace word_row;
-    engine_.begin(weights_.at("features.table"));
+    engine_.begin(weights_.at("features.table").unpacked());
     for (layer_ = 0; layer_ < sizes_.layers; ++layer_) {
       prefix_ = fmt::format("layers.{}.attention.", layer_);
       engine_.add(queries_keys_and_values());
       engine_.add(attention());
-      engine_.add(product("out", mixed, sublayer));
-      add_gate();
+      add_gate(weight("out"));
 
       prefix_ = fmt::format("layers.{}.feed.", layer_);
       engine_.add(after_norm("in", Finish::relu));
@@ -35,7 +42,7 @@ class StepBuilder {
   }
 
  private:
-  const Tensor& weight(const std::string& name) const { return weights_.at(prefix_ + name); }
+  Tensor weight(const std::string& name) const { return weights_.at(prefix_ + name).unpacked(); }
   float sharpness() const { return 1 / std::sqrt(float(sizes_.head_width())); }
 
   Product product(const std::string& name, int input, int output, Finish finish = Finish::keep) const {
@@ -49,9 +56,9 @@ class StepBuilder {
   Product after_norm(const std::string& name, Finish finish) const {
     Product result = product(name, word_row::stream, word_row::wide, finish);
     result.normalised = true;
-    const float* gain = weight("gain").values.data();
+    const std::vector<float> gain = weight("gain").values;
     for (std::size_t first = 0; first < result.matrix.values.size(); first += sizes_.width)
-      kernels::scale(std::span(result.matrix.values).subspan(first, sizes_.width), gain);
+      kernels::scale(std::span(result.matrix.values).subspan(first, sizes_.width), gain.data());
     return result;
   }
 
@@ -68,15 +75,15 @@ class StepBuilder {
   /// Distances are scored by those same queries, so their bias makes up for the content bias.
   RingAttention attention() const {
     const std::size_t width = sizes_.width, head = sizes_.head_width(), window = sizes_.window;
-    const std::vector<float>&projection = weight("distance").values, &own = weight("distance_bias").values,
-          &content = weight("content_bias").values;
+    const std::vector<float> own = weight("distance_bias").values, content = weight("content_bias").values;
     RingAttention result{layer_, std::vector<float>(window * width),
                          std::vector<float>(window * sizes_.heads)};
+    const std::vector<float> keys =
+        kernels::multiply_floats(weight("distance").values.data(), width, width, codes_);
     const float factor = sharpness();
     for (std::size_t output = 0; output < width; ++output) {
       for (std::size_t distance = 0; distance < window; ++distance) {
-        const float key =
-            kernels::dot({&projection[output * width], width}, &codes_.values[distance * width]);
+        const float key = keys[output * window + distance];
         const std::size_t row = output / head * window + distance;
         result.distance_keys[row * head + output % head] = key;
         result.distance_bias[row] += key * (own[output] - content[output]) * factor;
@@ -85,11 +92,22 @@ class StepBuilder {
     return result;
   }
 
-  void add_gate() {
-    engine_.add(product("gates", word_row::stream, word_row::reset, Finish::gate));
-    // Trained on [reset; sublayer], which the row holds the other way round.
-    Product candidate = product("candidate", word_row::sublayer, word_row::wide, Finish::blend);
+  /// Both matrices take the sublayer's result in the second half of each row. Nothing else does, so a square
+  /// matrix that comes `before` them is multiplied into those halves, and costs a step nothing.
+  void add_gate(const Tensor& before = {}) {
     const std::ptrdiff_t width = sizes_.width;
+    const auto folded = [&](Product gate) {
+      if (before.values.empty()) return gate;
+      float* const halves = &gate.matrix.values[width];
+      const std::ptrdiff_t rows = gate.matrix.shape[0];
+      const std::vector<float> both = kernels::multiply_floats(halves, rows, 2 * width, before);
+      for (std::ptrdiff_t row = 0; row < rows; ++row)
+        std::copy_n(&both[row * width], width, halves + row * 2 * width);
+      return gate;
+    };
+    engine_.add(folded(product("gates", word_row::stream, word_row::reset, Finish::gate)));
+    // Trained on [reset; sublayer], which the row holds the other way round.
+    Product candidate = folded(product("candidate", word_row::sublayer, word_row::wide, Finish::blend));
     for (auto row = candidate.matrix.values.begin(); row != candidate.matrix.values.end(); row += 2 * width)
       std::swap_ranges(row, row + width, row + width);
     engine_.add(candidate);
@@ -98,7 +116,7 @@ class StepBuilder {
   const NetworkSizes& sizes_;
   const Tensors& weights_;
   Engine& engine_;
-  Tensor codes_;
+  Tensor codes_;  // [width, window]
   int layer_ = 0;
   std::string prefix_;
 };

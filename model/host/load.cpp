@@ -42,8 +42,11 @@ std::shared_ptr<const Style> load_style(const std::string& name_or_path) {
   const std::scoped_lock lock(mutex);
   std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<const PlayableModel> model = loaded[version].lock();
-  if (!model)
-    loaded[version] = model = std::make_shared<const PlayableModel>(read_model(source), source.file);
+  if (!model) {
+    const std::string bytes = read_file(source.file, most_tensor_file_bytes);
+    loaded[version] = model =
+        std::make_shared<const PlayableModel>(decode_model(bytes, source.file, Unpack::on_use), source.file);
+  }
   return {model, &model->style(source.style)};
 }
 

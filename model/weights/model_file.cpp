@@ -35,6 +35,7 @@ ModelFile model_from(TensorFile file) {
   ModelFile model{.recipe = file.metadata["recipe"], .weights = std::move(file.tensors)};
   if (file.metadata["network"] == "gru") {
     model.network = NetworkKind::gru;
+    unpack_all(model.weights);
     check_slots(melody_slots(), model.weights);
   } else {
     const json::value sizes = json::parse(file.metadata["sizes"]);
@@ -43,7 +44,10 @@ ModelFile model_from(TensorFile file) {
     take(sizes, "heads", model.sizes.heads);
     take(sizes, "window", model.sizes.window);
     check_sizes(model.sizes);
-    if (file.metadata["version"] == "1") migrate_from_version_1(model.weights);
+    if (file.metadata["version"] == "1") {
+      unpack_all(model.weights);
+      migrate_from_version_1(model.weights);
+    }
     check_weights(model.sizes, model.weights);
   }
   model.styles = decode_styles(file.metadata["styles"]);
@@ -84,8 +88,8 @@ void add_credits(ModelFile& model, const std::vector<TrainingSet>& sets) {
   }
 }
 
-ModelFile decode_model(std::string_view bytes, std::string_view name) {
-  TensorFile file = decode_tensor_file(bytes, name, model_format, model_version);
+ModelFile decode_model(std::string_view bytes, std::string_view name, Unpack unpack) {
+  TensorFile file = decode_tensor_file(bytes, name, model_format, model_version, unpack);
   try {
     return model_from(std::move(file));
   } catch (const std::exception& error) {

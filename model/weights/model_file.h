@@ -35,7 +35,7 @@ void add_credits(ModelFile& model, const std::vector<TrainingSet>& sets);
 std::string encode_model(const ModelFile& model);
 
 /// Throws UserError, beginning with `name`.
-ModelFile decode_model(std::string_view bytes, std::string_view name);
+ModelFile decode_model(std::string_view bytes, std::string_view name, Unpack unpack = Unpack::now);
 
 /// Of the style of that name in any letter case, or of the first for an empty one. Throws UserError.
 std::size_t index_of_style(std::span<const std::string_view> names, std::string_view name);

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <bit>
 #include <boost/json.hpp>
 #include <cmath>
@@ -21,7 +22,7 @@ constexpr std::size_t most_header_bytes = 4 << 20;
 // Scaling by 2^112 moves between the exponent biases of the two formats, subnormal numbers included.
 float from_half(std::uint16_t half) {
   const float size = std::bit_cast<float>(std::uint32_t(half & 0x7fff) << 13) * 0x1p112F;
-  return half & 0x8000 ? -size : size;
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(size) | std::uint32_t(half & 0x8000) << 16);
 }
 
 std::uint16_t to_half(float value) {
@@ -39,6 +40,18 @@ Number number_at(std::string_view bytes, std::size_t index) {
   Number number;
   std::memcpy(&number, bytes.data() + index * sizeof number, sizeof number);
   return number;
+}
+
+/// Calls `work` with each index below `count`, in runs of a fixed length, which the compiler vectorises.
+template <class Work>
+void for_each_index(std::size_t count, Work work) {
+  constexpr std::size_t run = 64;
+  std::size_t first = 0;
+  for (; first + run <= count; first += run) {
+#pragma GCC ivdep
+    for (std::size_t i = 0; i < run; ++i) work(first + i);
+  }
+  for (; first < count; ++first) work(first);
 }
 
 void require(bool holds, const char* otherwise) {
@@ -70,14 +83,20 @@ Tensor decode_tensor(const json::value& entry, std::string_view data, std::size_
       from < to && to <= data.size() && to - from <= unclaimed && double(to - from) == count * (half ? 2 : 4),
       "a tensor's shape and place disagree");
   unclaimed -= to - from;
-  data.remove_prefix(from);
-  tensor.values.resize(static_cast<std::size_t>(count));
-  bool finite = true;
-  for (std::size_t i = 0; i < tensor.values.size(); ++i) {
-    tensor.values[i] = half ? from_half(number_at<std::uint16_t>(data, i)) : number_at<float>(data, i);
-    finite &= std::abs(tensor.values[i]) <= 65504;
+  data = data.substr(from, to - from);
+  std::uint16_t out_of_range = 0;
+  if (half) {
+    tensor.halves = data;
+    // The highest exponent, of infinity and NaN, carries into the top bit.
+    for_each_index(data.size() / 2, [&](std::size_t i) {
+      out_of_range |= ((number_at<std::uint16_t>(data, i) & 0x7c00) + 0x0400) & 0x8000;
+    });
+  } else {
+    tensor.values.resize(data.size() / 4);
+    std::memcpy(tensor.values.data(), data.data(), data.size());
+    out_of_range = !std::ranges::all_of(tensor.values, [](float value) { return std::abs(value) <= 65504; });
   }
-  require(finite, "a weight is out of range");
+  require(out_of_range == 0, "a weight is out of range");
   return tensor;
 }
 
@@ -107,6 +126,21 @@ TensorFile decode(std::string_view bytes, std::string_view name, std::string_vie
 
 }  // namespace
 
+Tensor Tensor::unpacked() const {
+  if (halves.empty()) return *this;
+  Tensor tensor{shape, std::vector<float>(halves.size() / 2)};
+  for_each_index(tensor.values.size(), [floats = tensor.values.data(), bytes = halves](std::size_t i) {
+    floats[i] = from_half(number_at<std::uint16_t>(bytes, i));
+  });
+  return tensor;
+}
+
+void unpack_all(Tensors& tensors) {
+  for (auto& [name, tensor] : tensors) {
+    if (!tensor.halves.empty()) tensor = tensor.unpacked();
+  }
+}
+
 std::string encode_tensor_file(const TensorFile& file, std::string_view format, int version,
                                Precision precision) {
   const bool half = precision == Precision::half;
@@ -132,9 +166,11 @@ std::string encode_tensor_file(const TensorFile& file, std::string_view format, 
 }
 
 TensorFile decode_tensor_file(std::string_view bytes, std::string_view name, std::string_view format,
-                              int version) {
+                              int version, Unpack unpack) {
   try {
-    return decode(bytes, name, format, version);
+    TensorFile file = decode(bytes, name, format, version);
+    if (unpack == Unpack::now) unpack_all(file.tensors);
+    return file;
   } catch (const UserError&) {
     throw;
   } catch (const std::exception& error) {

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/engine/distribution.h"
@@ -59,6 +60,28 @@ TEST_CASE("the product is exact for numbers that it can hold, in every format an
       }
     });
   }
+}
+
+TEST_CASE("rows are summed and floats multiplied exactly in every instruction set") {
+  constexpr int rows = 32, inner = 64, columns = 96, stride = 100;
+  Random random(1);
+  Tensor right{{inner, columns}, std::vector<float>(inner * columns)};
+  std::vector<float> left(rows * stride);
+  for (std::vector<float>* values : {&left, &right.values})
+    std::ranges::generate(*values, [&] { return float(random.below(21) - 10); });
+  std::vector<float> product(rows * columns), sums(columns, 1);
+  for (int column = 0; column < columns; ++column) {
+    for (int i = 0; i < rows * inner; ++i)
+      product[i / inner * columns + column] +=
+          left[i / inner * stride + i % inner] * right.values[i % inner * columns + column];
+    sums[column] += right.values[column] + 2 * right.values[63 * columns + column];
+  }
+  in_each_instruction_set([&] {
+    CHECK(kernels::multiply_floats(left.data(), rows, stride, right) == product);
+    std::vector<float> found(columns, 1);
+    kernels::add_rows(found, right.values.data(), std::array{63, 0, 63});
+    CHECK(found == sums);
+  });
 }
 
 TEST_CASE("the activations agree with the maths library in every instruction set") {

@@ -8,6 +8,7 @@
 #include "base/user_error.h"
 #include "model/compose/steering.h"
 #include "model/compose/style.h"
+#include "model/engine/agreement.h"
 #include "model/host/load.h"
 #include "model/words/chord.h"
 #include "model/words/random.h"
@@ -41,6 +42,16 @@ TEST_CASE("a model comes back from its file, to half precision") {
     }
   }
   CHECK(worst < 1.0 / 2000);
+}
+
+TEST_CASE("weights that are left in their file play as those that were unpacked at once") {
+  const std::string bytes = encode_model(tiny_model());
+  const ModelFile now = decode_model(bytes, "m"), later = decode_model(bytes, "m", Unpack::on_use);
+  for (const auto& [name, tensor] : later.weights) {
+    CHECK(tensor.values.empty());
+    CHECK(tensor.unpacked() == now.weights.at(name));
+  }
+  CHECK(disagreement({now.sizes, now.weights}, {later.sizes, later.weights}) == 0);
 }
 
 TEST_CASE("a damaged, cut or newer model is refused by name") {
@@ -82,4 +93,10 @@ TEST_CASE("keys and metres are read as musicians write them") {
   for (const char* text : {"", "H", "C dorian"}) CHECK_THROWS_AS(parse_key(text), UserError);
   for (const char* text : {"4", "4/0", "4/3", "0/4", "1/16", "nan/4"})
     CHECK_THROWS_AS(parse_metre(text), UserError);
+}
+
+TEST_CASE("a weight that is no number is refused, even if it would be left in its file") {
+  ModelFile model = tiny_model();
+  model.weights.at("reader.in").values.back() = NAN;
+  CHECK_THROWS_AS(decode_model(encode_model(model), "m", Unpack::on_use), UserError);
 }
