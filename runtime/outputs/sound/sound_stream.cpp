@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runtime/outputs/sound/sound_renderer.h"
-#include "runtime/outputs/sound/wav_file.h"
+#include "runtime/synth/sixteen_bits.h"
 
 namespace tarrean {
 namespace {
@@ -68,7 +68,7 @@ void SoundStream::run() {
     } catch (const std::exception& error) {
       listener_.fail(error.what());
     }
-    const std::vector<std::int16_t> whole = sixteen_bits(samples);
+    const std::vector<std::int16_t> whole = synth::sixteen_bits(samples);
     if (!whole.empty())
       listener_.hear({reinterpret_cast<const char*>(whole.data()), whole.size() * sizeof whole[0]});
   }

@@ -2,11 +2,9 @@
 
 #include <sndfile.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "base/user_error.h"
 #include "runtime/outputs/sound/sound_settings.h"
+#include "runtime/synth/sixteen_bits.h"
 
 namespace tarrean {
 namespace {
@@ -26,7 +24,7 @@ WavFile::WavFile(const std::filesystem::path& path, int channels) : path_(path),
 }
 
 void WavFile::append(std::span<const float> samples) {
-  const std::vector<std::int16_t> whole = sixteen_bits(samples);
+  const std::vector<std::int16_t> whole = synth::sixteen_bits(samples);
   if (sf_write_short(file_.get(), whole.data(), std::ssize(whole)) != std::ssize(whole))
     throw unwritable(path_, sf_strerror(file_.get()));
 }
@@ -34,16 +32,6 @@ void WavFile::append(std::span<const float> samples) {
 void WavFile::finish() {
   if (const int code = sf_close(file_.release())) throw unwritable(path_, sf_error_number(code));
   draft_->commit();
-}
-
-std::vector<std::int16_t> sixteen_bits(std::span<const float> samples) {
-  std::vector<std::int16_t> whole(samples.size());
-  // Only a stem can pass full scale, where the other parts cancel it in the mix.
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const float sample = std::clamp(samples[i], -1.0F, 1.0F) * INT16_MAX;
-    whole[i] = std::int16_t(sample + std::copysign(0.5F, sample));
-  }
-  return whole;
 }
 
 }  // namespace tarrean

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "base/platform/files.h"
 
@@ -25,7 +24,5 @@ class WavFile {
   std::optional<FileDraft> draft_;
   std::unique_ptr<sf_private_tag, int (*)(sf_private_tag*)> file_;
 };
-
-std::vector<std::int16_t> sixteen_bits(std::span<const float> samples);
 
 }  // namespace tarrean

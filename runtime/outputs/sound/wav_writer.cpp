@@ -37,15 +37,16 @@ void WavWriter::write(const std::filesystem::path& path, const std::function<voi
   std::vector<float> samples;
   const Instant last = end_ + tail + renderer_.latency();
   for (Instant reached{}; reached < last; samples.clear()) {
-    // The first step is the odd one, so that the last is a whole second to fade over.
-    reached += (last - reached - 1ns) % 1s + 1ns;
-    if (reached == last) renderer_.synthesiser().fade_out(0.98F);
+    // The first step is the odd one, so that one begins a second before the end.
+    constexpr Duration step = 50ms;  // its stems stay in the processor's cache
+    if (reached == last - 1s) renderer_.synthesiser().fade_out(0.98F);
+    reached += (last - reached - 1ns) % step + 1ns;
     for (; !events_.empty() && events_.front().time < reached; events_.pop_front()) {
       renderer_.render_until(events_.front().time, samples);
       renderer_.play(events_.front());
     }
     renderer_.render_until(reached, samples);
-    mix.append(in_stems ? synth::mix_of_stems(samples) : samples);
+    in_stems ? mix.append(synth::mix_of_stems(samples)) : mix.append(samples);
     for (std::size_t i = 0; i < stems_.size(); ++i)
       stem_files[i].append(synth::stem_of(samples, stems_[i].channels));
     progress(to_seconds(reached) / to_seconds(last));
