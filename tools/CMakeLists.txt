@@ -3,8 +3,8 @@ find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(OpenSSL 3 REQUIRED)
 pkg_check_modules(tool_libraries REQUIRED IMPORTED_TARGET liblo kissfft-float sndfile)
 
-tarrean_library(tools . EXCEPT cli)
-target_link_libraries(tools PUBLIC commands PRIVATE OpenSSL::SSL Boost::json PkgConfig::tool_libraries)
+tarrean_library(tools . EXCEPT cli peers)
+target_link_libraries(tools PUBLIC commands PRIVATE c_interface OpenSSL::SSL Boost::json PkgConfig::tool_libraries)
 tarrean_optional(tools JACK rigs/without_jack.cpp rigs/jack_listener.cpp)
 
 tarrean_sources(sources cli)

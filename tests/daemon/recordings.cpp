@@ -4,7 +4,7 @@
 #include "runtime/core/simulation.h"
 #include "runtime/daemon/config.h"
 #include "tests/daemon/rig.h"
-#include "tests/recording/fit_writer.h"
+#include "tools/rigs/fit_writer.h"
 
 namespace tarrean {
 namespace {

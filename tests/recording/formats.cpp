@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/platform/scratch_folder.h"
-#include "tests/recording/fit_writer.h"
 #include "tests/recording/listing.h"
+#include "tools/rigs/fit_writer.h"
 
 using namespace tarrean;
 using namespace std::string_literals;

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
 #include <deque>
+#include <tuple>
 
 #include "base/statistics.h"
+#include "model/engine/huge_pages.h"
 #include "model/host/batch.h"
+#include "model/host/load.h"
 #include "tools/bench/json.h"
 #include "tools/bench/timed_word.h"
+#include "tools/rigs/process_usage.h"
 
 namespace tarrean {
 namespace {
@@ -16,9 +19,7 @@ namespace {
 /// The median of `count` runs: this thread's time on the processor, or else the wall clock's.
 double median_milliseconds(int count, const std::function<void()>& work) {
   const auto now = [] {
-    timespec time{};
-    clock_gettime(chosen_device() == Device::cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &time);
-    return 1e3 * double(time.tv_sec) + 1e-6 * double(time.tv_nsec);
+    return 1e3 * (chosen_device() == Device::cpu ? thread_seconds() : seconds_on(CLOCK_MONOTONIC));
   };
   std::vector<double> times(count);
   for (double& time : times) {
@@ -37,6 +38,21 @@ double milliseconds_a_word(const SharedWeights& weights) {
   return median_milliseconds(300, [&] { compose_word(sampler); });
 }
 
+/// Fetches each cache line of so many bytes on huge pages, and does nothing with them. One sweep or two side
+/// by side, whichever is faster.
+double milliseconds_to_read(std::size_t bytes) {
+  HugePages pages(bytes);
+  const std::pmr::vector<char> memory(bytes, 1, pages.memory());
+  const volatile char* first = memory.data();
+  const auto one_sweep = [=] {
+    for (std::size_t at = 0; at < bytes; at += 64) std::ignore = char(first[at]);
+  };
+  const auto two_sweeps = [=] {
+    for (std::size_t at = 0; at < bytes / 2; at += 64) std::ignore = first[at] + first[bytes / 2 + at];
+  };
+  return std::min(median_milliseconds(100, one_sweep), median_milliseconds(100, two_sweeps));
+}
+
 // A step reads its whole ring whether or not that is full, so these are not filled first.
 double milliseconds_a_batched_word(const SharedWeights& weights) {
   std::deque<WordSampler> samplers;
@@ -48,28 +64,39 @@ double milliseconds_a_batched_word(const SharedWeights& weights) {
 
 /// `measure` returns a size's figures as JSON, and as words.
 void for_each_size(
-    bool json,
+    const BenchDecodeOptions& options,
     const std::function<std::pair<boost::json::object, std::string>(const SharedWeights&)>& measure) {
   boost::json::object entries;
-  for (const std::string_view name : {"small", "medium", "paper"}) {
-    const NetworkSizes sizes = named_sizes(name);
+  for (const std::string_view name : {"small", "shipped", "medium", "paper"}) {
+    if (!options.size.empty() && name != options.size) continue;
+    const NetworkSizes sizes = name == "shipped" ? read_model({}).sizes : named_sizes(name);
     const auto weights = std::make_shared<const EngineWeights>(sizes, initial_weights(sizes, 1));
     const auto [members, words] = measure(weights);
     entries[name] = members;
-    if (!json)
-      fmt::print("  {:<7}{:2} × {}  {}  ({})\n", name, sizes.layers, sizes.width, words,
+    if (!options.json)
+      fmt::print("  {:<8}{:2} × {}  {}  ({})\n", name, sizes.layers, sizes.width, words,
                  weights->engine->description());
   }
-  if (json) print_json(entries);
+  if (options.json) print_json(entries);
 }
 
 }  // namespace
 
 void bench_decode_command(const BenchDecodeOptions& options) {
   if (!options.json) fmt::print("One word on one thread, full memory, sampling included\n");
-  for_each_size(options.json, [](const SharedWeights& weights) {
+  for_each_size(options, [](const SharedWeights& weights) {
     const double ms = milliseconds_a_word(weights);
-    return std::pair(boost::json::object{{"ms", ms}}, fmt::format("{:7.3f} ms", ms));
+    const auto& [layers, width, heads, window] = weights->sizes;
+    boost::json::object members{
+        {"ms", ms}, {"layers", layers}, {"width", width}, {"heads", heads}, {"window", window}};
+    std::string words = fmt::format("{:7.3f} ms", ms);
+    if (const std::size_t bytes = weights->engine->bytes_in_host_memory()) {
+      const double reading = milliseconds_to_read(bytes);
+      members["reading_ms"] = reading;
+      words += fmt::format("; reading its {:4.1f} MB of weights alone takes {:.3f}", 1e-6 * double(bytes),
+                           reading);
+    }
+    return std::pair(members, words);
   });
 }
 
@@ -77,7 +104,7 @@ void bench_batch_command(const BenchDecodeOptions& options) {
   if (!options.json)
     fmt::print("Words a second on one thread: one stream, {} together; a 512-word theme stepped, primed\n",
                best_batch_size());
-  for_each_size(options.json, [](const SharedWeights& weights) {
+  for_each_size(options, [](const SharedWeights& weights) {
     const double alone = 1e3 / milliseconds_a_word(weights),
                  together = 1e3 / milliseconds_a_batched_word(weights);
     Decoder decoder(*weights);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <string>
+
 namespace tarrean {
 
 struct BenchDecodeOptions {
   bool json = false;
+  std::string size;  // empty for all
 };
 
 /// Both time the sampler that plays, with random weights, at each named size of network.

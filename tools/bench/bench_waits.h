@@ -4,6 +4,7 @@ namespace tarrean {
 
 struct BenchWaitsOptions {
   bool json = false;
+  bool usual_only = false;
 };
 
 /// Times the commands that a user waits for, as whole processes, on a usual input and one ten times as large.

@@ -19,6 +19,13 @@ export async function inBrowser(work, flags = []) {
   }
 }
 
+/** Gives a function that reads the seconds of CPU time that a page's main thread has used. @returns {Promise<() => Promise<number>>} */
+export async function threadClock(page) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable");
+  return async () => (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 export const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 

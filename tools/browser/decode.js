@@ -3,7 +3,7 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { inBrowser, median, root, serveSite } from "./bench.js";
+import { inBrowser, median, root, serveSite, threadClock } from "./bench.js";
 import { onnxStep } from "./onnx_step.js";
 
 const allSizes = {
@@ -34,15 +34,13 @@ for (const [name, sizes] of Object.entries(allSizes)) {
       if (path === "index.html") return "<!doctype html>";
       if (path === "decode_step.wasm") return readFile(join(root, "build-web", path));
       if (path.startsWith("ort/")) return readFile(new URL(`node_modules/onnxruntime-web/dist/${path.slice(4)}`, import.meta.url));
-      return path.endsWith(".onnx") ? onnxStep(sizes, path === "int8.onnx") : bytes;
+      return path.endsWith(".onnx") ? onnxStep(sizes, path.replace(".onnx", "")) : bytes;
     });
     t.after(host.stop);
     const page = await browser.newPage();
     await page.goto(host.address);
     await page.evaluate(prepare, sizes);
-    const tools = await page.context().newCDPSession(page);
-    await tools.send("Performance.enable");
-    const threadTime = async () => (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+    const threadTime = await threadClock(page);
     const count = name === "paper" ? 20 : 300;
     const times = { ours: [], int8: [], float: [] };
     for (let round = -2; round < rounds; ++round) {

@@ -1,13 +1,18 @@
-// One step of the network as an ONNX model, with random weights. As scripts/pytorch_step.py, it is spared embeddings,
-// the cache's update and sampling. It uses the runtime's own fused operators.
+// One step of the network as an ONNX model, with random weights. As tools/peers/pytorch_step.py, it is spared embeddings,
+// the cache's update and sampling. It uses the runtime's own fused operators. tools/peers/compare.py runs it too.
 
 import protobuf from "./node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js";
 
 const { ModelProto } = protobuf.onnx;
-const [float, int8, int64] = [1, 3, 7];
+const [float, uint8, int8, int64] = [1, 2, 3, 7];
 
-/** Returns the bytes of a model whose input is `word`. With `quantised`, matrices have 8 bits. */
-export function onnxStep({ layers, width, heads, window }, quantised) {
+/**
+ * Returns the bytes of a model whose input is `word`.
+ * @param {{layers: number, width: number, heads: number, window: number}} sizes
+ * @param {"float" | "int8" | "int4"} format of the matrices
+ * @returns {Uint8Array}
+ */
+export function onnxStep({ layers, width, heads, window }, format) {
   const [node, initializer] = [[], []];
   const headWidth = width / heads;
   const constant = (dataType, dims, values) => {
@@ -26,7 +31,14 @@ export function onnxStep({ layers, width, heads, window }, quantised) {
   const join = (...values) => apply("Concat", values, { axis: 1 });
   const normalised = (value) => apply("SimplifiedLayerNormalization", [value, noise([width], 2)], { axis: 1 });
   const linear = (value, inputs, outputs) => {
-    if (!quantised) return apply("MatMul", [value, noise([inputs, outputs], inputs ** -0.5)]);
+    if (format === "float") return apply("MatMul", [value, noise([inputs, outputs], inputs ** -0.5)]);
+    if (format === "int4") {
+      const block = inputs % 128 ? 64 : 128;
+      const pairs = constant(uint8, [outputs, inputs / block, block / 2], new Uint8Array((inputs * outputs) / 2).map(() => 256 * Math.random()));
+      // The fourth level of accuracy, the fastest, rounds the inputs to 8 bits.
+      const form = { domain: "com.microsoft", K: inputs, N: outputs, bits: 4, block_size: block, accuracy_level: 4 };
+      return apply("MatMulNBits", [value, pairs, noise([(outputs * inputs) / block], inputs ** -0.5 / 8)], form);
+    }
     const codes = constant(int8, [inputs, outputs], new Int8Array(inputs * outputs).map(() => 254 * Math.random() - 127));
     return apply("DynamicQuantizeMatMul", [value, codes, constant(float, [], Float32Array.of(inputs ** -0.5 / 254))], { domain: "com.microsoft" });
   };

@@ -2,6 +2,7 @@
 
 #include "base/platform/hand_over.h"
 #include "tools/bench/bench_decode.h"
+#include "tools/bench/bench_hosts.h"
 #include "tools/bench/bench_waits.h"
 #include "tools/bench/json.h"
 #include "tools/cli/subcommands.h"
@@ -14,11 +15,12 @@ namespace {
 void run_quick_benches(CLI::App& bench, bool json) {
   boost::json::object results;
   for (const char* name : {"decode", "batch", "timing", "sound", "dashboard", "stage", "class", "streams",
-                           "flood", "pulse", "reload", "waits"}) {
+                           "flood", "pulse", "reload", "waits", "library", "osc"}) {
     if (!json) fmt::print("\n== bench {}\n", name);
     json_destination = &results[name];
     std::fflush(stdout);
-    bench.get_subcommand(name)->parse(json ? "--json" : "");
+    bench.get_subcommand(name)->parse(
+        fmt::format("{} {}", json ? "--json" : "", name == std::string_view("waits") ? "--usual" : ""));
   }
   json_destination = nullptr;
   if (json) print_json(results);
@@ -41,7 +43,9 @@ void add_bench_commands(CLI::App& root) {
   });
   {
     auto [app, options] =
-        add(bench, "decode", "The time of one word, at three sizes of network", bench_decode_command);
+        add(bench, "decode", "The time of one word, at four sizes of network", bench_decode_command);
+    app.add_option("--size", options.size, "Only this one")
+        ->check(CLI::IsMember({"small", "shipped", "medium", "paper"}));
     app.add_flag("--json", options.json, "Print JSON");
   }
   {
@@ -52,6 +56,19 @@ void add_bench_commands(CLI::App& root) {
   {
     auto [app, options] =
         add(bench, "waits", "How long each command takes, on a usual and a large input", bench_waits_command);
+    app.add_flag("--usual", options.usual_only, "Leave out the large inputs");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "library", "Styles, instruments, signals and voices through the C library",
+            bench_library_command);
+    app.add_flag("--list", options.list, "Print the configurations as JSON, and time nothing");
+    app.add_flag("--json", options.json, "Print JSON");
+  }
+  {
+    auto [app, options] =
+        add(bench, "osc", "Commands, signals and voices, at an OSC client", bench_osc_command);
     app.add_flag("--json", options.json, "Print JSON");
   }
   add_trainer_bench(bench, "train", "Words that training learns from in a second");

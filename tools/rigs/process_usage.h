@@ -9,16 +9,23 @@
 
 namespace tarrean {
 
+inline double seconds_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return double(time.tv_sec) + 1e-9 * double(time.tv_nsec);
+}
+
+/// That this thread has spent on the processor.
+inline double thread_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
+
 /// What a process has used so far.
 struct ProcessUsage {
   pid_t process;
 
   double seconds() const {
     clockid_t clock{};
-    timespec used{};
     clock_getcpuclockid(process, &clock);
-    clock_gettime(clock, &used);
-    return double(used.tv_sec) + 1e-9 * double(used.tv_nsec);
+    return seconds_on(clock);
   }
 
   /// `label`: a line of /proc/PID/status, such as "VmRSS:".
