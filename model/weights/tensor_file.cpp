@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <boost/json.hpp>
 #include <cmath>
@@ -42,16 +43,17 @@ Number number_at(std::string_view bytes, std::size_t index) {
   return number;
 }
 
-/// Calls `work` with each index below `count`, in runs of a fixed length, which the compiler vectorises.
+/// Calls `work` with the index and the bits of each half. The compiler vectorises runs of a fixed length,
+/// which are copied so that it knows that `work` does not write to them.
 template <class Work>
-void for_each_index(std::size_t count, Work work) {
-  constexpr std::size_t run = 64;
+void for_each_half(std::string_view bytes, Work work) {
+  std::array<std::uint16_t, 64> run;
   std::size_t first = 0;
-  for (; first + run <= count; first += run) {
-#pragma GCC ivdep
-    for (std::size_t i = 0; i < run; ++i) work(first + i);
+  for (; first + run.size() <= bytes.size() / 2; first += run.size()) {
+    std::memcpy(run.data(), &bytes[2 * first], sizeof run);
+    for (std::size_t i = 0; i < run.size(); ++i) work(first + i, run[i]);
   }
-  for (; first < count; ++first) work(first);
+  for (; first < bytes.size() / 2; ++first) work(first, number_at<std::uint16_t>(bytes, first));
 }
 
 void require(bool holds, const char* otherwise) {
@@ -88,9 +90,8 @@ Tensor decode_tensor(const json::value& entry, std::string_view data, std::size_
   if (half) {
     tensor.halves = data;
     // The highest exponent, of infinity and NaN, carries into the top bit.
-    for_each_index(data.size() / 2, [&](std::size_t i) {
-      out_of_range |= ((number_at<std::uint16_t>(data, i) & 0x7c00) + 0x0400) & 0x8000;
-    });
+    for_each_half(
+        data, [&](std::size_t, std::uint16_t bits) { out_of_range |= ((bits & 0x7c00) + 0x0400) & 0x8000; });
   } else {
     tensor.values.resize(data.size() / 4);
     std::memcpy(tensor.values.data(), data.data(), data.size());
@@ -129,8 +130,8 @@ TensorFile decode(std::string_view bytes, std::string_view name, std::string_vie
 Tensor Tensor::unpacked() const {
   if (halves.empty()) return *this;
   Tensor tensor{shape, std::vector<float>(halves.size() / 2)};
-  for_each_index(tensor.values.size(), [floats = tensor.values.data(), bytes = halves](std::size_t i) {
-    floats[i] = from_half(number_at<std::uint16_t>(bytes, i));
+  for_each_half(halves, [floats = tensor.values.data()](std::size_t i, std::uint16_t bits) {
+    floats[i] = from_half(bits);
   });
   return tensor;
 }
