@@ -69,7 +69,8 @@ TEST_CASE("The beat locks within 8 steps, from any tempo and phase") {
 
 TEST_CASE("While the beat locks, the tempo overshoots the steps by little") {
   // The music is at 84. The nearer the steps are to that, the less of the phase is made up on the way.
-  for (const auto& [cadence, most] : {std::pair{84.0, 0.16}, {108.0, 0.06}, {165.0, 0.06}}) {
+  for (const double cadence : {84, 108, 165}) {
+    const double most = cadence == 84 ? 0.16 : 0.06;
     for (int start = 0; start < 20; ++start) {
       INFO(cadence, " from ", start);
       Walk walk;
