@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/statistics.h"
+#include "model/engine/cpu_engine.h"
 #include "model/engine/huge_pages.h"
 #include "model/host/batch.h"
 #include "model/host/load.h"
@@ -36,6 +37,12 @@ double milliseconds_a_word(const SharedWeights& weights) {
   WordSampler sampler(weights, 1);
   for (int word = 0; word < weights->sizes.window; ++word) compose_word(sampler);
   return median_milliseconds(300, [&] { compose_word(sampler); });
+}
+
+/// As a network plays that fails the trial of narrow weights, which random ones pass.
+double milliseconds_a_wide_word(const NetworkSizes& sizes) {
+  return milliseconds_a_word(std::make_shared<const EngineWeights>(
+      sizes, initial_weights(sizes, 1), new_cpu_engine(sizes, WeightFormat::wide)));
 }
 
 /// Fetches each cache line of so many bytes on huge pages, and does nothing with them. One sweep or two side
@@ -95,6 +102,11 @@ void bench_decode_command(const BenchDecodeOptions& options) {
       members["reading_ms"] = reading;
       words += fmt::format("; reading its {:4.1f} MB of weights alone takes {:.3f}", 1e-6 * double(bytes),
                            reading);
+    }
+    if (chosen_device() == Device::cpu && outgrows_cache(weights->sizes)) {
+      const double wide = milliseconds_a_wide_word(weights->sizes);
+      members["wide_ms"] = wide;
+      words += fmt::format("; in 7 bits {:.3f}", wide);
     }
     return std::pair(members, words);
   });

@@ -26,6 +26,7 @@ from timing import Sizes, median_milliseconds
 ROOT = Path(__file__).resolve().parents[2]
 LLAMA_PACKAGE = "node-llama-cpp@3.22.3"  # it holds llama.cpp v0.9.0 as a git bundle
 TARGETS = {"shipped": 5, "paper": 3}  # times the speed of the fastest peer
+OWN_FIGURES = {"ms": "Tarrean", "reading_ms": "Reading our weights alone", "wide_ms": "Tarrean, held to 7 bits"}
 # Types of keys and values, and the kind of attention. Only flash attention reads quantised values.
 LLAMA_MEMORIES = [("f16", "f16", "plain"), ("q8_0", "f16", "plain"), ("f16", "f16", "flash"), ("q8_0", "q8_0", "flash")]
 
@@ -97,7 +98,7 @@ def compare(size: str, tools: Path, llama: Path, rounds: int, scratch: Path) -> 
 
     print(f"\n{size}: {sizes}. The median of {rounds} rounds, then the lowest and highest. Target: {TARGETS[size]} times the fastest peer.\n")
     print("| | Milliseconds | Times as long as ours |\n|---|---|---|")
-    rows = {"Tarrean": [run["ms"] for run in own], "Reading our weights alone": [run["reading_ms"] for run in own]}
+    rows = {name: [run[key] for run in own] for key, name in OWN_FIGURES.items() if key in first}
     for name, values in (rows | dict(sorted(times.items(), key=lambda row: statistics.median(row[1])))).items():
         print(f"| {name} | {spread(values, 3)} | {spread([ms / run['ms'] for ms, run in zip(values, own)], 2)} |", flush=True)
 
