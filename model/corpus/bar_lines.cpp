@@ -1,7 +1,10 @@
 #include "model/corpus/bar_lines.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
+#include <span>
 
 #include "model/words/setting.h"
 
@@ -16,18 +19,37 @@ double accent(const Score& score, const Score::Note& note) {
   return std::min(note.duration, 4.0) * (note.pitch < 50 ? 2 : 1);
 }
 
+/// Grows as bars of `length` that begin at `first` each hold fewer pitch classes.
+double harmonic_unity(const Score& score, std::span<const Score::Note> notes, double first, double length) {
+  std::map<long, std::array<double, 12>> bars;
+  for (const Score::Note& note : notes) {
+    if (score.parts[note.part].drums) continue;
+    // By its middle, so that a chord that is struck just ahead of its bar counts for that bar.
+    const double held = std::min(note.duration, length);
+    bars[std::lround(std::floor((note.onset + held / 2 - first) / length))][note.pitch % 12] += held;
+  }
+  double unity = 0;
+  for (const auto& [bar, weights] : bars) {
+    for (const double weight : weights) unity += weight * weight;
+  }
+  return unity;
+}
+
 /// How far the first true downbeat in [from, to) lies after `from`, in quarter notes.
 double find_downbeat(const Score& score, double from, double to, Metre metre) {
   const BarShape shape = BarShape::of(metre);
   const int slots = shape.length / pulses_a_sixteenth;
   const int slots_a_beat = shape.beat_length() / pulses_a_sixteenth;
-  std::vector<double> accents(slots);
-  double last_onset = from;
-  for (auto note = std::ranges::lower_bound(score.notes, from, {}, &Score::Note::onset);
-       note != score.notes.end() && note->onset < to; ++note) {
-    accents[std::lround(4 * (note->onset - from)) % slots] += accent(score, *note);
-    last_onset = note->onset;
+  std::vector<double> accents(slots), kicks(slots);
+  const std::span notes(std::ranges::lower_bound(score.notes, from, {}, &Score::Note::onset),
+                        std::ranges::lower_bound(score.notes, to, {}, &Score::Note::onset));
+  const auto is_stroke = [&](const Score::Note& note) { return score.parts[note.part].drums; };
+  for (const Score::Note& note : notes) {
+    const long slot = std::lround(4 * (note.onset - from)) % slots;
+    accents[slot] += accent(score, note);
+    if (is_stroke(note)) kicks[slot] += accent(score, note);
   }
+  const double last_onset = notes.empty() ? from : notes.back().onset;
   const auto fit = [&](int shift) {
     double sum = 2 * accents[shift];
     for (int slot = 0; slot < slots; slot += slots_a_beat) sum += 0.5 * accents[(shift + slot) % slots];
@@ -40,7 +62,12 @@ double find_downbeat(const Score& score, double from, double to, Metre metre) {
   for (int shift = 1; shift < slots; ++shift) {
     if (fit(shift) > fit(best)) best = shift;
   }
-  return best / 4.0;
+  if (best == 0 || std::ranges::none_of(notes, is_stroke)) return best / 4.0;
+  // A band may stress any beat, as reggae does the third, so its bass drum and its harmony must both agree.
+  const auto unity = [&](int shift) {
+    return harmonic_unity(score, notes, from + shift / 4.0, metre.quarters());
+  };
+  return kicks[best] >= kicks[0] && unity(best) > 1.02 * unity(0) ? best / 4.0 : 0;
 }
 
 std::vector<Score::Bar> rebarred(const Score& score) {

@@ -5,6 +5,7 @@
 
 #include "base/statistics.h"
 #include "model/corpus/bar_lines.h"
+#include "model/corpus/swing.h"
 #include "model/words/chord.h"
 
 namespace tarrean {
@@ -72,6 +73,7 @@ void add_bars(const Score& score, BarShape shape, double score_onset, std::vecto
 
 GridScore quantise(const Score& score) {
   const bool played = is_played(score);
+  const std::optional<Swing> swing = score.bars_written ? std::nullopt : swing_of(score);
   const std::vector<double> usual = usual_velocities(score);
   const std::vector<Score::Bar> bars = heard_bars(score);
   GridScore grid;
@@ -90,12 +92,16 @@ GridScore quantise(const Score& score) {
       const double pulses = (note->onset - score_onset) * pulses_a_quarter;
       const bool drum = score.parts[note->part].drums;
       const double held = std::clamp<double>(note->duration * pulses_a_quarter, 2, note_lengths.back());
-      const GridNote placed{onset + (played ? snap(pulses, 6, 8, 1.5) : snap(pulses, 3, 4, 0.1)),
-                            drum ? pulses_a_sixteenth : int(std::lround(held)),
+      const auto swung =
+          swing ? swing->place_of(note->onset * pulses_a_quarter, played ? 2.5 : 0.5) : std::nullopt;
+      const int position = swung    ? nearest_multiple(*swung - score_onset * pulses_a_quarter, 1)
+                           : played ? snap(pulses, 6, 8, 1.5)
+                                    : snap(pulses, 3, 4, 0.1);
+      const GridNote placed{onset + position, drum ? pulses_a_sixteenth : int(std::lround(held)),
                             std::clamp(note->pitch, 0, 127), drum ? Part::drums : Part::chords,
                             velocity_level(note->velocity, usual[note->part])};
       grid.notes.push_back({placed, note->part});
-      off_grid += std::abs(pulses - snap(pulses, 6, 8, 0)) > 1 && played;
+      off_grid += std::abs(pulses - snap(pulses, 6, 8, 0)) > 1 && played && !swung;
     }
   }
   grid.on_grid = 1 - double(off_grid) / double(std::max<std::size_t>(1, grid.notes.size()));

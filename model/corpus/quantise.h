@@ -15,7 +15,7 @@ struct TrackNote : GridNote {
 struct GridScore {
   std::vector<TrackNote> notes;  // by onset, then from the top down
   std::vector<GridBar> bars;     // with the score's chord symbols, and `no_chord` where it has none
-  double on_grid = 1;            // the share of notes that lay within a pulse of a sixteenth or a triplet
+  double on_grid = 1;  // the share of notes that lay within a pulse of a sixteenth or a triplet, or swung
 };
 
 inline bool is_bass(const Score::Part& track) {
@@ -24,7 +24,8 @@ inline bool is_bass(const Score::Part& track) {
 
 /// Puts a score on the grid of pulses, with a pickup padded to a whole bar.
 /// Each onset goes to the nearer of a straight and a triplet grid within its own bar. Where a person played
-/// the score, the grids are coarser and a triplet must fit clearly better.
+/// the score, the grids are coarser and a triplet must fit clearly better. A MIDI file's swung notes all go
+/// to the pulse that is nearest its swing.
 GridScore quantise(const Score& score);
 
 }  // namespace tarrean
