@@ -3,7 +3,10 @@
 #include <ATen/ops/cat.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#include <cstring>
+
 #include "model/train/fused/attention_kernel.h"
+#include "model/train/product.h"
 
 namespace tarrean::fused {
 namespace {
@@ -30,13 +33,28 @@ struct NormFunction : torch::autograd::Function<NormFunction> {
   }
 };
 
+struct LinearFunction : torch::autograd::Function<LinearFunction> {
+  static at::Tensor forward(AutogradContext* context, T rows, T weights,
+                            const c10::optional<at::Tensor>& bias) {
+    context->save_for_backward({rows, weights, bias.value_or(at::Tensor())});
+    return bias ? add_product(*bias, rows, weights.t()) : product(rows, weights.t());
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& gradients) {
+    const variable_list saved = context->get_saved_variables();
+    T of_result = gradients[0];
+    return {product(of_result, saved[1]), product(of_result.t(), saved[0]),
+            saved[2].defined() ? of_result.sum(0) : at::Tensor()};
+  }
+};
+
 struct GateFunction : torch::autograd::Function<GateFunction> {
   static at::Tensor forward(AutogradContext* context, T stream, T result, T gate_weights, T bias,
                             T candidate_weights) {
-    const at::Tensor both = at::cat({stream, result}, 1), gates = both.mm(gate_weights.t()),
+    const at::Tensor both = at::cat({stream, result}, 1), gates = product(both, gate_weights.t()),
                      reset = room_like(both);
     open_gates(both, bias, gates, reset);
-    const at::Tensor candidate = reset.mm(candidate_weights.t());
+    const at::Tensor candidate = product(reset, candidate_weights.t());
     at::Tensor next = room_like(candidate);
     blend(both, gates, candidate, next);
     context->save_for_backward({both, gates, reset, candidate, gate_weights, candidate_weights});
@@ -49,10 +67,11 @@ struct GateFunction : torch::autograd::Function<GateFunction> {
     const at::Tensor of_next = gradients[0].contiguous(), of_candidate = room_like(candidate),
                      of_gates = room_like(gates);
     blend_backward(of_next, both, gates, candidate, of_candidate, of_gates);
-    const at::Tensor of_both = of_candidate.mm(saved[5]);
+    const at::Tensor of_both = product(of_candidate, saved[5]);
     open_gates_backward(of_next, both, gates, of_both, of_gates);
-    const auto halves = of_both.add_(of_gates.mm(saved[4])).chunk(2, 1);
-    return {halves[0], halves[1], of_gates.t().mm(both), of_gates.sum(0), of_candidate.t().mm(reset)};
+    const auto halves = add_product(of_both, of_gates, saved[4]).chunk(2, 1);
+    return {halves[0], halves[1], product(of_gates.t(), both), of_gates.sum(0),
+            product(of_candidate.t(), reset)};
   }
 };
 
@@ -87,7 +106,8 @@ struct SumFunction : torch::autograd::Function<SumFunction> {
 
   static variable_list backward(AutogradContext* context, const variable_list& gradients) {
     const variable_list saved = context->get_saved_variables();
-    const at::Tensor of_table = room_like(saved[0]).zero_();
+    const at::Tensor of_table = room_like(saved[0]);
+    std::memset(of_table.data_ptr(), 0, of_table.nbytes());  // faster than `zero_`
     sum_rows_backward(gradients[0].contiguous(), saved[1], of_table);
     return {of_table, {}, {}};
   }
@@ -96,6 +116,11 @@ struct SumFunction : torch::autograd::Function<SumFunction> {
 }  // namespace
 
 at::Tensor rms_normalised(T stream) { return NormFunction::apply(stream); }
+
+at::Tensor linear(T rows, T weights, T bias) {
+  return LinearFunction::apply(rows, weights,
+                               bias.defined() ? c10::optional<at::Tensor>(bias) : c10::nullopt);
+}
 
 at::Tensor gated(T stream, T result, T gates, T bias, T candidate) {
   return GateFunction::apply(stream, result, gates, bias, candidate);

@@ -9,6 +9,9 @@ namespace tarrean::fused {
 
 at::Tensor rms_normalised(const at::Tensor& stream);
 
+/// `rows` × `weights`ᵀ, and `bias` if that is defined.
+at::Tensor linear(const at::Tensor& rows, const at::Tensor& weights, const at::Tensor& bias);
+
 /// The stream after its GRU gate.
 at::Tensor gated(const at::Tensor& stream, const at::Tensor& result, const at::Tensor& gates,
                  const at::Tensor& bias, const at::Tensor& candidate);

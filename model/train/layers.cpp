@@ -38,6 +38,10 @@ Layers::Layers(const NetworkSizes& sizes, const LayerSettings& settings, at::Dev
   settings_.fused &= device.is_cpu();
 }
 
+at::Tensor Layers::linear(const at::Tensor& rows, const at::Tensor& matrix, const at::Tensor& bias) const {
+  return settings_.fused ? fused::linear(rows, matrix, bias) : at::linear(rows, matrix, bias);
+}
+
 at::Tensor Layers::normalised(const at::Tensor& stream) const {
   if (!settings_.rms_norm) return at::layer_norm(stream, {sizes_.width}, {}, {}, norm_epsilon);
   if (settings_.fused) return fused::rms_normalised(stream);
@@ -47,7 +51,7 @@ at::Tensor Layers::normalised(const at::Tensor& stream) const {
 // The gain costs less when folded into the matrix.
 at::Tensor Layers::read(const at::Tensor& stream, const at::Tensor& gain, const at::Tensor& matrix,
                         const at::Tensor& bias) const {
-  return at::linear(normalised(stream), matrix * gain, bias);
+  return linear(normalised(stream), matrix * gain, bias);
 }
 
 at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, int lanes,
@@ -56,11 +60,11 @@ at::Tensor Layers::attend(const Sublayer& weight, const at::Tensor& projected, i
   const std::int64_t segment = projected.size(0) / lanes, batch = heads * lanes;
   if (!past_keys.defined()) past_keys = past_values = projected.new_zeros({batch, past, head});
   const at::Tensor by_width =
-      at::linear(weight("distance"), distance_codes_.to(weight("distance").scalar_type()));
+      linear(weight("distance"), distance_codes_.to(weight("distance").scalar_type()));
   if (settings_.fused && fused::can_attend(head, sizes_.window)) {
-    return at::linear(fused::attended(projected, weight("content_bias"), weight("distance_bias"), by_width,
-                                      past_keys, past_values),
-                      weight("out"));
+    return linear(fused::attended(projected, weight("content_bias"), weight("distance_bias"), by_width,
+                                  past_keys, past_values),
+                  weight("out"));
   }
   const auto qkv = projected.view({lanes, segment, 3, heads, head})
                        .permute({2, 3, 0, 1, 4})
@@ -93,7 +97,7 @@ at::Tensor Layers::join(const Sublayer& weight, const at::Tensor& stream, const 
 at::Tensor Layers::apply(const Parameters& parameters, at::Tensor stream, int lanes, Memory& memory,
                          double dropout) const {
   const auto enter = [&](const Sublayer& weight, const char* matrix, const at::Tensor& bias) {
-    return settings_.post_norm ? at::linear(stream, weight(matrix), bias)
+    return settings_.post_norm ? linear(stream, weight(matrix), bias)
                                : read(stream, weight("gain"), weight(matrix), bias);
   };
   const auto leave = [&](const Sublayer& weight, const at::Tensor& result) {
@@ -106,7 +110,7 @@ at::Tensor Layers::apply(const Parameters& parameters, at::Tensor stream, int la
     const Sublayer feed{parameters, "layers." + std::to_string(layer) + ".feed."};
     leave(attention,
           attend(attention, enter(attention, "qkv", {}), lanes, memory[2 * layer], memory[2 * layer + 1]));
-    leave(feed, at::linear(enter(feed, "in", feed("in_bias")).relu_(), feed("out")));
+    leave(feed, linear(enter(feed, "in", feed("in_bias")).relu_(), feed("out")));
   }
   return stream;
 }

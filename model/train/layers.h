@@ -34,6 +34,7 @@ class Layers {
  private:
   struct Sublayer;
 
+  at::Tensor linear(const at::Tensor& rows, const at::Tensor& matrix, const at::Tensor& bias = {}) const;
   at::Tensor normalised(const at::Tensor& stream) const;
   at::Tensor attend(const Sublayer& weight, const at::Tensor& projected, int lanes, at::Tensor& past_keys,
                     at::Tensor& past_values) const;

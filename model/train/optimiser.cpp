@@ -8,6 +8,7 @@
 #include "base/platform/parallel.h"
 #include "model/train/backend.h"
 #include "model/train/fused/row_kernels.h"
+#include "model/train/product.h"
 
 namespace tarrean {
 namespace {
@@ -17,9 +18,9 @@ namespace {
 at::Tensor orthogonalised(at::Tensor x) {
   const bool tall = x.size(1) > x.size(2);
   for (int step = 0; step < 5; ++step) {
-    const at::Tensor gram = tall ? x.mT().bmm(x) : x.bmm(x.mT()),
-                     factor = gram.baddbmm(gram, gram, -4.7750, 2.0315);
-    x = tall ? x.baddbmm(x, factor, 3.4445) : x.baddbmm(factor, x, 3.4445);
+    const at::Tensor gram = tall ? product(x.mT(), x) : product(x, x.mT()),
+                     factor = add_product(gram, gram, gram, -4.7750, 2.0315);
+    x = tall ? add_product(x, x, factor, 3.4445) : add_product(x, factor, x, 3.4445);
   }
   return x;
 }
