@@ -13,7 +13,7 @@ target_link_libraries(composer PUBLIC base PRIVATE Boost::json PkgConfig::compos
 # Reading, judging and learning music.
 tarrean_sources(sources score corpus measure quality host)
 add_library(model STATIC ${sources})
-target_link_libraries(model PUBLIC composer platform PRIVATE Boost::context pugixml::pugixml PkgConfig::model_libraries)
+target_link_libraries(model PUBLIC composer platform PRIVATE Boost::context Boost::json pugixml::pugixml PkgConfig::model_libraries)
 
 set_source_files_properties(engine/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # it includes itself
 if(TARREAN_SANITIZE MATCHES address)

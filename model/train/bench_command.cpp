@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
+#include "model/measure/json_figure.h"
 #include "model/train/command.h"
 #include "model/train/style_training.h"
 #include "model/words/chord.h"
@@ -41,7 +44,7 @@ void run_bench_command(CommandLine& line) {
   const auto [weights, progress, words] = train_style(model, random_corpus(), plan);
   const bool on_cpu = plan.device == Device::cpu;
   const double speed = words / progress.stepping_seconds;
-  if (json) return fmt::print("{{\"words_a_second\": {:.0f}}}\n", speed);
+  if (json) return fmt::print("{}\n", json_figure("words_a_second", std::round(speed)));
   fmt::print("{} layers of {}, window {}: {:.0f} words a second of {}, over {} steps\n", model.sizes.layers,
              model.sizes.width, model.sizes.window, speed, on_cpu ? "processor time" : "the clock",
              progress.steps);

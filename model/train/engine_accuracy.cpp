@@ -5,6 +5,7 @@
 #include "model/compose/word_sampler.h"
 #include "model/engine/agreement.h"
 #include "model/host/load.h"
+#include "model/measure/json_figure.h"
 #include "model/train/command.h"
 #include "model/train/style_training.h"
 
@@ -41,7 +42,7 @@ void bench_accuracy(CommandLine& line) {
   double worst = 0;
   for (const StyleInfo& style : model.styles)
     worst = std::max(engine_divergence(model, weights, style.slot), worst);
-  if (json) return fmt::print("{{\"nats\": {:.5f}}}\n", worst);
+  if (json) return fmt::print("{}\n", json_figure("nats", worst));
   fmt::print(
       "Mean KL divergence from float32 of the worst field and style: {:.5f} nats, of {} allowed ({})\n",
       worst, most_divergence, weights->engine->description());
