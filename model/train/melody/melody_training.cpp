@@ -181,8 +181,13 @@ Trained train_melody(ModelFile model, const Corpus& melodies, const MelodyMethod
   std::vector<BookTune> book = tune_book(melodies, training, method.told);
   if (book.empty())
     throw UserError("the music has no melody to learn from: it needs pitched notes, not only drums");
-  std::vector<CuedNote> held_out =
-      joined_tunes(tune_book(melodies, validation, method.told), most_assessed_notes);
+  std::vector<BookTune> assessed = tune_book(melodies, validation, method.told);
+  // Music that only teaches has no say in which weights are best.
+  std::erase_if(assessed, [&](const BookTune& tune) {
+    return std::ranges::count(melodies.styles, tune.notes.front().cue.conditions.style, &StyleInfo::slot) ==
+           0;
+  });
+  std::vector<CuedNote> held_out = joined_tunes(assessed, most_assessed_notes);
   if (!plan.quiet) {
     fmt::print(stderr, "{} notes and rests to train on; {}\n", note_count(book),
                held_out.empty() ? "too few pieces to hold one out, so the loss is that of the training music"
