@@ -1,13 +1,24 @@
+# The system's LibTorch, unless CMAKE_PREFIX_PATH names another, such as the folder of a PyTorch.
 find_library(torch_library torch_cpu REQUIRED)
 find_library(c10_library c10 REQUIRED)
 find_library(glog_library glog REQUIRED)
 find_library(openblas_library openblas REQUIRED)
+file(REAL_PATH ${torch_library} torch_file) # conda links to it from elsewhere
+cmake_path(GET torch_file PARENT_PATH torch_folder)
+find_path(torch_headers ATen/ATen.h HINTS ${torch_folder}/../include REQUIRED)
+# Only its own headers are taken from there: a PyTorch brings another fmt too.
+set(own_headers ${CMAKE_CURRENT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${own_headers})
+foreach(folder ATen c10 torch)
+  file(CREATE_LINK ${torch_headers}/${folder} ${own_headers}/${folder} SYMBOLIC)
+endforeach()
 
 tarrean_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(training STATIC ${sources})
+target_include_directories(training SYSTEM PUBLIC ${own_headers} ${own_headers}/torch/csrc/api/include)
 target_link_libraries(training PUBLIC model
-  ${torch_library} ${c10_library} ${glog_library} ${openblas_library})
+  ${torch_file} ${c10_library} ${glog_library} ${openblas_library})
 # CLI11 then compiles faster.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
