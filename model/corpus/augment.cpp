@@ -114,6 +114,14 @@ Passage augmented(const Passage& passage, Random& random) {
   return variant;
 }
 
+Passage short_excerpt(const Passage& passage, Random& random) {
+  const std::size_t pickup = has_pickup(passage), bars = passage.bars.size();
+  const std::size_t first = pickup + random.below(bars - pickup) / 2 * 2;
+  const std::size_t count = random.pick(std::array{2, 2, 4, 8});
+  const Passage excerpt = passage.slice(first, std::min(bars, first + count));
+  return excerpt.notes.empty() ? passage : excerpt;
+}
+
 void hide_some_labels(std::span<Conditions> labels, Random& random) {
   const bool all = random.chance(0.15);
   const auto hidden = [&] { return random.chance(0.15) || all; };

@@ -14,6 +14,10 @@ inline constexpr std::size_t most_augmented_bars = 40;
 /// and by a change of mode.
 Passage augmented(const Passage& passage, Random& random);
 
+/// A few bars from the start of a phrase or of its half. Most of a whole piece can be copied from its earlier
+/// bars, whereas the first bars of an excerpt must be known by their manner.
+Passage short_excerpt(const Passage& passage, Random& random);
+
 /// Withholds some of what a form would tell, so that the network also composes without it.
 void hide_some_labels(std::span<Conditions> labels, Random& random);
 

@@ -35,7 +35,8 @@ ExampleStream ExampleStream::with_seed(std::uint64_t seed) const {
 void ExampleStream::draw_passage() {
   const double draw = random_.between(0, choices_->back().weight_so_far);
   const Choice& choice = *std::ranges::lower_bound(*choices_, draw, {}, &Choice::weight_so_far);
-  const Passage passage = augment_ ? augmented(*choice.passage, random_) : *choice.passage;
+  Passage passage = augment_ ? augmented(*choice.passage, random_) : *choice.passage;
+  if (excerpts_) passage = short_excerpt(passage, random_);
   std::vector<Conditions> labels = label_bars(passage, choice.style_slot);
   if (augment_) hide_some_labels(labels, random_);
   words_ = words_of(passage, labels);

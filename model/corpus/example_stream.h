@@ -18,6 +18,9 @@ class ExampleStream {
   /// Another stream of the same music, at less cost.
   ExampleStream with_seed(std::uint64_t seed) const;
 
+  /// From now on, draws a `short_excerpt` of each passage.
+  void keep_to_excerpts() { excerpts_ = true; }
+
   void fill(std::span<Example> examples);
 
  private:
@@ -31,6 +34,7 @@ class ExampleStream {
 
   std::shared_ptr<const std::vector<Choice>> choices_;
   bool augment_;
+  bool excerpts_ = false;
   Random random_;
   ExampleMaker maker_;
   std::vector<SetWord> words_;

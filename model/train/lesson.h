@@ -25,6 +25,8 @@ class Lesson {
     double items_a_pass = 1;       // in the training data
     std::string counted = "note";  // what `count` counts
     int assessments = 20;
+    /// Later weights are kept although they give back this share of the fall in held-out loss.
+    double leeway = 0;
     bool any_type = false;  // whether its loss also takes weights in bfloat16; `*.table` stays float32
   };
 

@@ -92,8 +92,8 @@ void run_style_command(CommandLine& line) {
   const bool adapting = !options.from.empty();
   if (plan.seconds == 0 && plan.cpu_seconds == 0 && plan.steps == 0)
     plan.seconds = adapting ? 4 * 60 : 30 * 60;
-  if (plan.passes == 0 && plan.steps == 0) plan.passes = adapting ? 12 : 40;
-  plan.pace = adapting ? 0.15 : 1;
+  plan.adapts = adapting;
+  plan.pace = adapting ? 0.2 : 1;
 
   ModelFile model;
   StyleInfo teacher;
@@ -118,6 +118,9 @@ void run_style_command(CommandLine& line) {
     style.sustained = teacher.sustained && !style.parts[int(Part::drums)] && !style.is_melody_alone();
     for (Selection& selection : corpus.selections) selection.style_slot = teacher.slot;
   }
+  // A few short pieces need more passes, if only to get through the warm-up.
+  if (plan.passes == 0 && plan.steps == 0)
+    plan.passes = adapting ? std::max(6.0, 100'000 / double(corpus.word_count(training))) : 40;
   model.styles = corpus.styles;
   model.recipe = corpus.recipe;
   add_credits(model, corpus.sets);

@@ -10,6 +10,7 @@
 #include "model/corpus/example_stream.h"
 #include "model/train/backend.h"
 #include "model/train/network.h"
+#include "model/train/swung_positions.h"
 
 namespace tarrean {
 namespace {
@@ -23,6 +24,14 @@ Loss summed(const Network::Predictions& predictions) {
 double time_allowed(const TrainingPlan& plan) {
   const auto or_endless = [](double seconds) { return seconds > 0 ? seconds : 1e6; };
   return std::min(or_endless(plan.seconds), or_endless(plan.cpu_seconds));
+}
+
+bool is_little(const Corpus& corpus) { return corpus.word_count(training) < 200'000; }
+
+/// A trained network can copy nearly all of a piece from its earlier bars, and so learns little from a few
+/// whole ones. Yet a new piece's first bars, which the rest take after, must come from the weights.
+bool learns_from_excerpts(const Corpus& corpus, const TrainingPlan& plan) {
+  return plan.adapts && is_little(corpus);
 }
 
 /// The next segment of each stream.
@@ -47,14 +56,22 @@ class StyleLesson : public Lesson {
       : Lesson(outline_of(model, corpus, plan)),
         model_(std::move(model)),
         plan_(plan),
+        excerpts_(learns_from_excerpts(corpus, plan)),
         music_(corpus, training, 0),
         network_(model_.sizes, torch_device(plan.device)),
         pieces_(outline.pieces) {
+    if (excerpts_) music_.keep_to_excerpts();
     hold_out(corpus);
   }
 
   BatchLoss loss(const Parameters& parameters, std::int64_t step, int piece) override {
     auto& [streams, memory, ahead] = pieces_[piece];
+    // The composer begins with nothing before it, so the network must often meet that.
+    if (excerpts_ && step % 2 == 0) {
+      ahead = {};
+      streams.clear();
+      memory.clear();
+    }
     if (streams.empty())
       streams = lanes_of(music_, int(outline.items_a_step) / Network::segment / outline.pieces,
                          mix(mix(plan_.seed, piece), step - 1));
@@ -121,7 +138,9 @@ class StyleLesson : public Lesson {
       if (split == training && !plan_.quiet)
         fmt::print(stderr, "{}: too few pieces to hold one out, so the loss is that of the training music\n",
                    style.name);
-      std::vector<ExampleStream> streams = lanes_of({corpus, split, 0, style.slot}, lanes, 0);
+      ExampleStream music(corpus, split, 0, style.slot);
+      if (excerpts_) music.keep_to_excerpts();
+      std::vector<ExampleStream> streams = lanes_of(music, lanes, 0);
       for (double count = 0; count < std::min(most, 2.0 * double(words[split]));
            count += lanes * Network::segment)
         held.segments.push_back(next_inputs(streams, plan_.threads));
@@ -132,7 +151,7 @@ class StyleLesson : public Lesson {
     const auto words = double(corpus.word_count(training));
     // Little music, or little time, is better spent on many small steps.
     const bool on_cpu = plan.device == Device::cpu;
-    const int usual = words < 200'000 || (on_cpu && time_allowed(plan) < 600) ? 8 : on_cpu ? 24 : 128;
+    const int usual = is_little(corpus) || (on_cpu && time_allowed(plan) < 600) ? 8 : on_cpu ? 24 : 128;
     const int lanes = plan.lanes > 0 ? (plan.lanes + 1) / 2 * 2 : usual;
     // A thread takes up to 8 lanes at a time, which share the work on the weights. A GPU takes them all.
     int pieces = on_cpu ? std::clamp(plan.threads, (lanes + 7) / 8, lanes / 2) : 1;
@@ -142,11 +161,14 @@ class StyleLesson : public Lesson {
             .pieces = pieces,
             .items_a_step = double(lanes * Network::segment),
             .items_a_pass = words,
+            // So few pieces are held out that they would stop it before it knows the others' rhythms.
+            .leeway = learns_from_excerpts(corpus, plan) ? 0.15 : 0,
             .any_type = true};
   }
 
   ModelFile model_;
   const TrainingPlan& plan_;
+  bool excerpts_;
   ExampleStream music_;
   Network network_;
   std::vector<Lanes> pieces_;
@@ -165,6 +187,7 @@ std::string describe_job(const ModelFile& model, const Corpus& corpus) {
 }
 
 Trained train_style(ModelFile model, const Corpus& corpus, const TrainingPlan& plan) {
+  if (plan.adapts) prepare_swung_positions(corpus, model.weights);
   StyleLesson lesson(std::move(model), corpus, plan);
   return run_training(lesson, plan);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <optional>
 #include <utility>
 
 #include "base/platform/files.h"
@@ -114,9 +115,11 @@ class TrainingRun {
 
   void assess() {
     const double bits = learner_.assess().mean_bits();
-    const bool best = bits < progress_.best_bits;
-    report(fmt::format(", held out {:.3f}{}", bits, best ? " (best)" : ""));
-    if (best) {
+    if (!first_bits_) first_bits_ = bits;
+    const bool kept = bits < lowest_bits_ + outline_.leeway * std::max(0.0, *first_bits_ - lowest_bits_);
+    lowest_bits_ = std::min(lowest_bits_, bits);
+    report(fmt::format(", held out {:.3f}{}", bits, kept ? " (kept)" : ""));
+    if (kept) {
       progress_.best_bits = bits;
       best_weights_ = learner_.weights();
       if (!plan_.output.empty()) write_file(plan_.output, lesson_.encode(best_weights_));
@@ -149,6 +152,8 @@ class TrainingRun {
   Learner learner_;
   double wall_ = wall_clock(), cpu_ = cpu_clock();
   double saved_at_ = progress_.seconds;
+  std::optional<double> first_bits_;
+  double lowest_bits_ = progress_.best_bits;
   Loss recent_;
 };
 

@@ -17,9 +17,10 @@ struct TrainingPlan {
   double passes = 0;
   int steps = 0;  // alone, it gives the same weights however busy the machine is
 
-  double pace = 1;     // scales the learning rates
-  double dropout = 0;  // this and `lanes` are for styles
-  int lanes = 0;       // of 128 words in a step; 0: as suits the music and the device
+  double pace = 1;      // scales the learning rates
+  double dropout = 0;   // this and the next two are for styles
+  bool adapts = false;  // the first weights have been trained
+  int lanes = 0;        // of 128 words in a step; 0: as suits the music and the device
   int threads = 1;
   Device device = Device::cpu;
   std::uint64_t seed = 0;
