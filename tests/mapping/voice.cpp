@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <random>
+#include <set>
 
 #include "mapping/voice/voice_chord.h"
 
@@ -29,6 +30,14 @@ std::vector<Instant> notes_for(Signal signal, const std::vector<Instant>& events
     }
   }
   return notes;
+}
+
+TEST_CASE("of a burst of events, a voice keeps 32 notes waiting") {
+  Voice voice({.signal = Signal::onset, .channels = {6}});
+  for (int tap = 0; tap < 40; ++tap) voice.hear(0, 3s, {{{Signal::onset, 1s + tap * 30ms, 3s, 1}}});
+  std::set<Instant> notes;
+  for (Instant now = 3s; now < 6s; now += 10ms) notes.insert(voice.note(0, now).value_or(VoiceNote{}).time);
+  CHECK(notes.size() == 32);
 }
 
 TEST_CASE("each heartbeat gets one note, at a delay that does not share its detector's jitter") {

@@ -120,6 +120,17 @@ TEST_CASE("the oldest of many edits can no longer be undone") {
   CHECK(undone == Editor::most_undos);
 }
 
+TEST_CASE("past 64 waiting edits the next is refused") {
+  Editor editor({}, "");
+  for (int count = 0; count < 64; ++count) editor.ask({.verb = Edit::Verb::undo});
+  CHECK(editor.take_answers().empty());
+  editor.ask({.verb = Edit::Verb::undo, .id = "last"});
+  const std::vector<Editor::Answer> answers = editor.take_answers();
+  REQUIRE(answers.size() == 1);
+  CHECK(answers[0].id == "last");
+  CHECK(answers[0].refusal == "too many edits are waiting");
+}
+
 TEST_CASE("a rehearsal's recordings end at their limits") {
   PerformanceSettings settings;
   Rehearsal rehearsal;

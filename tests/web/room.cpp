@@ -153,6 +153,20 @@ TEST_CASE("a phone's readings and messages have a rate, and old readings are dro
   CHECK(!hall.room.is_over(calm));
 }
 
+TEST_CASE("past 60,000 readings that wait for the music, a room counts the newer as lost") {
+  Hall hall({"onset"});
+  const std::string taps =
+      fmt::format(R"(,"taps":[{}])", fmt::join(std::vector(100, fmt::format("[{},1]", hall.now / 1ms)), ","));
+  for (int phone = 0; phone < 101; ++phone) {
+    const Room::Line line = hall.join();
+    for (int message = 0; message < 6; ++message) hall.say(line, taps);
+  }
+  CHECK(hall.delivered().size() == 60'000);
+  CHECK(hall.device(0).counts.lost == 600);
+  hall.tap(hall.join());
+  CHECK(hall.delivered().size() == 1);
+}
+
 TEST_CASE("a phone's message is readings, whole and in range, or it is nothing") {
   Hall hall;
   const Room::Line line = hall.join();

@@ -94,6 +94,7 @@ TEST_CASE("a bad certificate or key is refused with its cure, and one that runs 
       {"openssl", "pkey", "-in", good, "-aes128", "-passout", "pass:1234", "-out", folder / "locked.pem"});
   output_of({"openssl", "genpkey", "-algorithm", "ed25519", "-out", folder / "unlike.pem"});
   output_of({"openssl", "x509", "-in", good, "-out", folder / "bare.pem"});
+  folder.write("large.pem", std::string((1 << 20) + 1, '\n'));
   for (const auto& [keys, cure] :
        {std::pair{"certificate = 'good.pem'", "privkey.pem"},
         {"key = 'good.pem'", "fullchain.pem"},
@@ -102,6 +103,7 @@ TEST_CASE("a bad certificate or key is refused with its cure, and one that runs 
         {"certificate = 'good.pem', key = 'unlike.pem'", "made together"},
         {"certificate = 'good.pem', key = 'locked.pem'", "has a passphrase"},
         {"certificate = 'good.pem', key = 'bare.pem'", "no private key"},
+        {"certificate = 'large.pem', key = 'good.pem'", "limit of 1 MiB"},
         {"certificate = 'unlike.pem', key = 'good.pem'", "no usable certificate"}}) {
     const std::string text = fmt::format("web = {{{}}}", keys);
     CAPTURE(text);
