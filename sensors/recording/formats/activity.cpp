@@ -29,7 +29,7 @@ Track speed_from(const Track& distance) {
   return speed;
 }
 
-void count_both_feet(Activity& activity) {
+void count_both_feet(RecordedActivity& activity) {
   constexpr double fastest_foot = 125;    // steps a minute; above it, an app has counted both already
   constexpr double longest_stride = 3.2;  // metres; a turn of a crank carries further
   Track& cadence = activity.cadence;
@@ -37,10 +37,10 @@ void count_both_feet(Activity& activity) {
   if (usual == 0 || usual > fastest_foot) return;
   std::vector<Activity::Leg>& legs = activity.legs;
   if (legs.empty()) legs.push_back({0, speed > 0 && speed * 60 / usual < longest_stride});
-  std::ranges::stable_sort(legs, {}, &Activity::Leg::start);
+  std::ranges::stable_sort(legs, {}, &RecordedActivity::Leg::start);
   for (std::size_t i = 0; i < cadence.values.size(); ++i) {
-    const auto next =
-        std::ranges::upper_bound(legs.begin() + 1, legs.end(), cadence.times[i], {}, &Activity::Leg::start);
+    const auto next = std::ranges::upper_bound(legs.begin() + 1, legs.end(), cadence.times[i], {},
+                                               &RecordedActivity::Leg::start);
     if (!next[-1].on_foot) continue;
     cadence.values[i] *= 2;
     cadence.note = "doubled from one foot to both";
@@ -49,7 +49,7 @@ void count_both_feet(Activity& activity) {
 
 }  // namespace
 
-TrackFile tracks_of(Activity activity, std::string format) {
+TrackFile tracks_of(RecordedActivity activity, std::string format) {
   if (moving_median(activity.speed) == 0) activity.speed = speed_from(activity.distance);
   count_both_feet(activity);
   TrackFile file{std::move(format)};

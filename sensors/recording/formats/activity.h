@@ -7,7 +7,7 @@
 namespace tarrean {
 
 /// What a sports watch or a bike computer recorded. Times are in seconds from any one moment.
-struct Activity {
+struct RecordedActivity {
   /// From this time on, until the next.
   struct Leg {
     double start = 0;
@@ -24,7 +24,7 @@ struct Activity {
 };
 
 /// Starts all tracks at one 0, doubles a runner's cadence, and works out a missing speed from the distance.
-TrackFile tracks_of(Activity activity, std::string format);
+TrackFile tracks_of(RecordedActivity activity, std::string format);
 
 // Each of these throws UserError.
 

@@ -120,7 +120,7 @@ class ActivityXmlReader {
 
   static constexpr double degree = std::numbers::pi / 180;
 
-  Activity activity_;
+  RecordedActivity activity_;
   std::vector<std::pair<Track*, double>> values_;  // of the present point
   std::optional<bool> on_foot_;
   std::optional<Place> last_place_;

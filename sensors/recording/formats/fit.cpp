@@ -68,7 +68,7 @@ class FitReader {
     return true;
   }
 
-  Activity activity() && { return std::move(activity_); }
+  RecordedActivity activity() && { return std::move(activity_); }
 
  private:
   static bool define(std::string_view& bytes, bool has_developer_fields, FitDefinition& definition) {
@@ -155,7 +155,7 @@ class FitReader {
   std::uint32_t time_ = 0;
   bool dated_ = false;
   double last_beat_ = 0;
-  Activity activity_;
+  RecordedActivity activity_;
 };
 
 }  // namespace

@@ -37,7 +37,7 @@ struct HrmParameters {
 
 TrackFile read_polar_hrm(std::string_view text) {
   HrmParameters has;
-  Activity activity;
+  RecordedActivity activity;
   std::string_view section;
   double time = 0;
   for (int number = 1; !text.empty(); ++number) {
