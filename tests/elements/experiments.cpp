@@ -51,7 +51,7 @@ TEST_CASE("every chord model learns broken chords, and the baseline does not") {
 }
 
 TEST_CASE("the paper's network learns a metronome from the mean field, also 60 ms ahead") {
-  Performance metronome;
+  PlayedOnsets metronome;
   for (double time = 0.2; time < excerpt_seconds; time += 0.5) metronome.onsets.push_back(time);
   const RungExcerpt rung = rung_excerpt(metronome, true, Hebbian::off);
   const BySplit<RungExcerpt> excerpts{{{rung}, {rung}, {rung}}};
@@ -78,7 +78,7 @@ TEST_CASE("a warped score keeps its notes on its beats, at a pace that one could
   Random random(1);
   double beats = 0, struck = 0;
   for (int trial = 0; trial < 100; ++trial) {
-    const Performance played = warped(jig, 60, random);
+    const PlayedOnsets played = warped(jig, 60, random);
     REQUIRE(std::ranges::is_sorted(played.onsets));
     REQUIRE(std::ranges::is_sorted(played.beats));
     const double period = played.beats.back() / double(played.beats.size() - 1);

@@ -81,7 +81,7 @@ Tensors shipped_tensors(std::string_view name) {
 TEST_CASE("the shipped pulse network gives LibTorch's odds in the engine") {
   prepare_torch();
   Random random(2);
-  const Performance played = tapped(steps, random);
+  const PlayedOnsets played = tapped(steps, random);
   RhythmMemory memory;
   PulseNetwork::State state;
   Tensor sequence{{steps, 1, RhythmFeatures::input_count}};

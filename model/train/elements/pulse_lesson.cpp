@@ -27,7 +27,7 @@ struct PulseBatch {
   Tensor bounds = of_width(2);  // of the next interval, in log seconds
   Tensor beat = of_width(beat_bins), filled = of_width(1);
 
-  void add(int lane, const Performance& played, bool with_strengths, bool with_oscillators);
+  void add(int lane, const PlayedOnsets& played, bool with_strengths, bool with_oscillators);
 };
 
 void mark_beat(std::span<float> bins, const std::vector<double>& beats, double time) {
@@ -41,7 +41,7 @@ void mark_beat(std::span<float> bins, const std::vector<double>& beats, double t
   mark_place(period, BeatOdds::period_scale.place_of(time_of_place(beats, place + 1) - time));
 }
 
-void PulseBatch::add(int lane, const Performance& played, bool with_strengths, bool with_oscillators) {
+void PulseBatch::add(int lane, const PlayedOnsets& played, bool with_strengths, bool with_oscillators) {
   RhythmMemory memory;
   for (int i = 0; i < std::min<int>(onsets_a_lane, int(played.onsets.size()) - 1); ++i) {
     const auto row = [&](Tensor& tensor) {
@@ -99,7 +99,7 @@ BatchLoss PulseLesson::batch_loss(const Parameters& parameters, Split split, std
   Random random(seed);
   for (int lane = 0; lane < pulse_lanes; ++lane) {
     const double draw = random.uniform();
-    const Performance played =
+    const PlayedOnsets played =
         draw < 0.2 ? tapped(onsets_a_lane, random)
                    : warped(random.pick((draw < 0.4 ? drumming_ : scores_)[split]), onsets_a_lane, random);
     batch.add(lane, played, random.chance(0.5), oscillators_);

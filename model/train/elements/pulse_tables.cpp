@@ -47,7 +47,7 @@ std::string measure_cell(std::span<const EventMatch> matches, Measure measure = 
 }
 
 /// Trains one network on both sets, chooses its thresholds on the validation excerpts, and scores the test's.
-std::array<Matches, FrameLesson::output_count> try_frame_network(const BySplit<Performance>& excerpts,
+std::array<Matches, FrameLesson::output_count> try_frame_network(const BySplit<PlayedOnsets>& excerpts,
                                                                  const BySplit<RungExcerpt>& rung,
                                                                  bool mean_field, const TrainingPlan& plan) {
   FrameLesson lesson(rung, mean_field, plan.seed);
@@ -71,7 +71,7 @@ std::array<Matches, FrameLesson::output_count> try_frame_network(const BySplit<P
   return results;
 }
 
-BySplit<RungExcerpt> ring_all(const BySplit<Performance>& excerpts, bool detuned, Hebbian hebbian,
+BySplit<RungExcerpt> ring_all(const BySplit<PlayedOnsets>& excerpts, bool detuned, Hebbian hebbian,
                               int threads) {
   BySplit<RungExcerpt> rung;
   for (int split = 0; split < split_count; ++split) {
@@ -85,7 +85,7 @@ BySplit<RungExcerpt> ring_all(const BySplit<Performance>& excerpts, bool detuned
 }
 
 void print_table_one(const std::vector<PianoSet>& sets, const TrainingPlan& plan) {
-  BySplit<Performance> excerpts;
+  BySplit<PlayedOnsets> excerpts;
   for (const PianoSet& set : sets) {
     for (int split = 0; split < split_count; ++split) {
       std::ranges::move(excerpts_of(set.pieces[split], excerpt_counts[split]),
@@ -139,7 +139,7 @@ void print_tracker(const std::vector<PianoSet>& sets) {
   for (const PianoSet& set : sets) {
     for (const bool learned : {false, true}) {
       Matches onsets, beats;
-      for (const Performance& excerpt : excerpts_of(set.pieces[test], tracker_excerpts)) {
+      for (const PlayedOnsets& excerpt : excerpts_of(set.pieces[test], tracker_excerpts)) {
         const Foreseen foreseen =
             learned ? foreseen_by_tracker(PulseNetwork::shipped(), excerpt) : foreseen_by_repeating(excerpt);
         onsets.push_back(match_events(foreseen.onsets, excerpt.onsets, onset_tolerance));

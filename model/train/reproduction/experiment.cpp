@@ -165,7 +165,7 @@ SongSet::SongSet(std::vector<Song> songs) : all(std::move(songs)) {
 }
 
 Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
-                    const TrainingPlan& plan, const Sampling& sampling) {
+                    const TrainingPlan& plan, const SongSampling& sampling) {
   prepare_torch();
   const at::Device device = torch_device(plan.device);
   const SongCode code(songs.all, variant.encoding);

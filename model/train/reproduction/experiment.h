@@ -21,7 +21,7 @@ struct Preset {
   static Preset paper() { return {named_sizes("paper"), 512, 4, 1200, 0.1, 1e-5, true, 0}; }
 };
 
-struct Sampling {
+struct SongSampling {
   int songs = 500;
   double temperature = 1;
 };
@@ -43,6 +43,6 @@ struct Outcome {
 
 /// Trains one variant, or takes it as an earlier run left it in `plan.output`, and has it compose.
 Outcome try_variant(const Variant& variant, const Preset& preset, const SongSet& songs,
-                    const TrainingPlan& plan, const Sampling& sampling);
+                    const TrainingPlan& plan, const SongSampling& sampling);
 
 }  // namespace tarrean

@@ -19,7 +19,7 @@ struct ReproduceOptions {
   fs::path folder;
   Preset preset;
   std::vector<Variant> variants{all_variants.begin(), all_variants.end()};
-  Sampling sampling{.temperature = 0};  // 0: each variant's own
+  SongSampling sampling{.temperature = 0};  // 0: each variant's own
   TrainingPlan plan;
 };
 
@@ -78,7 +78,7 @@ VariantResult result_of(const Variant& variant, const SongSet& songs, const Repr
     check_output(tunebook,
                  plan.force || exists(plan.output));  // songs beside their weights are ours to replace
   }
-  Sampling sampling = options.sampling;
+  SongSampling sampling = options.sampling;
   if (sampling.temperature == 0) sampling.temperature = variant.temperature;
   VariantResult result{variant, try_variant(variant, options.preset, songs, plan, sampling)};
   if (result.outcome.songs.size() < 2)

@@ -122,7 +122,7 @@ at::Tensor SongNetwork::nats(const Parameters& parameters, std::span<const Token
 
 // Each lane composes song after song, as in training. Its first, which began from an empty memory, is
 // dropped. It then gives a fixed number, so that short songs are not favoured.
-std::vector<Song> SongNetwork::compose(const Parameters& parameters, const Sampling& sampling,
+std::vector<Song> SongNetwork::compose(const Parameters& parameters, const SongSampling& sampling,
                                        std::uint64_t seed) const {
   const c10::NoGradGuard no_gradients;
   const int count = sampling.songs, lanes = std::min(count, most_composing_lanes);

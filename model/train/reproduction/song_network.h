@@ -20,7 +20,8 @@ class SongNetwork {
                   int lanes, Layers::Memory& memory, double dropout) const;
 
   /// With no truncation and no grammar.
-  std::vector<Song> compose(const Parameters& parameters, const Sampling& sampling, std::uint64_t seed) const;
+  std::vector<Song> compose(const Parameters& parameters, const SongSampling& sampling,
+                            std::uint64_t seed) const;
 
  private:
   at::Tensor hidden(const Parameters& parameters, std::span<const Token> last, std::span<const Token> next,

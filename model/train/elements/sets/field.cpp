@@ -4,7 +4,7 @@
 
 namespace tarrean {
 
-RungExcerpt rung_excerpt(const Performance& excerpt, bool detuned, Hebbian hebbian) {
+RungExcerpt rung_excerpt(const PlayedOnsets& excerpt, bool detuned, Hebbian hebbian) {
   RungExcerpt rung{std::vector<bool>(excerpt_frames)};
   for (const double onset : excerpt.onsets)
     rung.struck[std::min(int(onset * Oscillators::frame_rate), excerpt_frames - 1)] = true;

@@ -18,6 +18,6 @@ struct RungExcerpt {
 };
 
 /// Every onset counts alike, since MazurkaBL has no strengths.
-RungExcerpt rung_excerpt(const Performance& excerpt, bool detuned, Hebbian hebbian);
+RungExcerpt rung_excerpt(const PlayedOnsets& excerpt, bool detuned, Hebbian hebbian);
 
 }  // namespace tarrean

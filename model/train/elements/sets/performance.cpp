@@ -4,9 +4,9 @@
 
 namespace tarrean {
 
-Performance performance_of(std::vector<PlayedNote> notes, std::vector<double> beats, double spread) {
+PlayedOnsets performance_of(std::vector<PlayedNote> notes, std::vector<double> beats, double spread) {
   std::ranges::sort(notes, {}, &PlayedNote::start);
-  Performance performance{.beats = std::move(beats)};
+  PlayedOnsets performance{.beats = std::move(beats)};
   for (const PlayedNote& note : notes) {
     if (!performance.onsets.empty() && note.start - performance.onsets.back() < spread) continue;
     performance.onsets.push_back(note.start);

@@ -15,7 +15,7 @@ BySplit<PlayedPiece> split_pieces(std::map<std::string, PlayedPiece> pieces,
                                   const std::filesystem::path& folder) {
   BySplit<PlayedPiece> splits;
   for (std::size_t rank = 0; auto& [name, piece] : pieces) {
-    std::erase_if(piece, [](const Performance& played) {
+    std::erase_if(piece, [](const PlayedOnsets& played) {
       return played.onsets.empty() || played.onsets.back() - played.onsets.front() < excerpt_seconds;
     });
     if (!piece.empty()) splits[split_of_piece(rank++)].push_back(std::move(piece));
@@ -68,11 +68,11 @@ BySplit<PlayedPiece> read_asap(const std::filesystem::path& data) {
   return split_pieces(std::move(pieces), folder);
 }
 
-std::vector<Performance> excerpts_of(const std::vector<PlayedPiece>& pieces, int count) {
-  std::vector<Performance> excerpts(count);
+std::vector<PlayedOnsets> excerpts_of(const std::vector<PlayedPiece>& pieces, int count) {
+  std::vector<PlayedOnsets> excerpts(count);
   for (std::size_t index = 0; index < excerpts.size(); ++index) {
     Random random(index);
-    const Performance& whole = random.pick(pieces[index % pieces.size()]);
+    const PlayedOnsets& whole = random.pick(pieces[index % pieces.size()]);
     const double start = random.between(whole.onsets.front(), whole.onsets.back() - excerpt_seconds);
     const auto inside = [&](double time) { return time >= start && time < start + excerpt_seconds; };
     for (std::size_t i = 0; i < whole.onsets.size(); ++i) {

@@ -4,7 +4,7 @@
 
 namespace tarrean {
 
-Foreseen foreseen_by_tracker(const PulseNetwork& network, const Performance& played) {
+Foreseen foreseen_by_tracker(const PulseNetwork& network, const PlayedOnsets& played) {
   Foreseen foreseen;
   PulseTracker tracker(network, free_playing);
   for (std::size_t i = 0; i < played.onsets.size(); ++i) {
@@ -15,7 +15,7 @@ Foreseen foreseen_by_tracker(const PulseNetwork& network, const Performance& pla
   return foreseen;
 }
 
-Foreseen foreseen_by_repeating(const Performance& played) {
+Foreseen foreseen_by_repeating(const PlayedOnsets& played) {
   Foreseen foreseen;
   for (std::size_t i = 1; i + 1 < played.onsets.size(); ++i) {
     foreseen.onsets.push_back(played.onsets[i] +

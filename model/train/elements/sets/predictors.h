@@ -11,9 +11,9 @@ struct Foreseen {
 };
 
 /// What `tarrean` itself would say until the last onset.
-Foreseen foreseen_by_tracker(const PulseNetwork& network, const Performance& played);
+Foreseen foreseen_by_tracker(const PulseNetwork& network, const PlayedOnsets& played);
 
 /// The baseline: each onset foretells another after the same interval, or after the lead if that is longer.
-Foreseen foreseen_by_repeating(const Performance& played);
+Foreseen foreseen_by_repeating(const PlayedOnsets& played);
 
 }  // namespace tarrean

@@ -86,7 +86,7 @@ void loosen(std::vector<PlayedNote>& notes, double rubato, Random& random) {
 
 }  // namespace
 
-Performance warped(const Rhythm& rhythm, int onsets, Random& random) {
+PlayedOnsets warped(const Rhythm& rhythm, int onsets, Random& random) {
   const bool played = rhythm.played_beat > 0;
   const std::span notes = stretch_of(rhythm, random.below(rhythm.notes.size() * 3 / 4), onsets * 5 / 4);
   const double origin = rhythm.beats_a_bar * std::floor(notes.front().place / float(rhythm.beats_a_bar));
@@ -120,7 +120,7 @@ Performance warped(const Rhythm& rhythm, int onsets, Random& random) {
   return performance_of(std::move(strikes), std::move(beats), random.chance(0.7) ? 0.03 : 0.05);
 }
 
-Performance tapped(int onsets, Random& random) {
+PlayedOnsets tapped(int onsets, Random& random) {
   std::vector<PlayedNote> taps;
   const auto tap = [&](double time) { taps.push_back({time, 0, random.between(0.4, 0.8)}); };
   if (random.chance(0.08)) {
