@@ -35,7 +35,7 @@ void count_both_feet(RecordedActivity& activity) {
   Track& cadence = activity.cadence;
   const double usual = moving_median(cadence), speed = moving_median(activity.speed);
   if (usual == 0 || usual > fastest_foot) return;
-  std::vector<Activity::Leg>& legs = activity.legs;
+  std::vector<RecordedActivity::Leg>& legs = activity.legs;
   if (legs.empty()) legs.push_back({0, speed > 0 && speed * 60 / usual < longest_stride});
   std::ranges::stable_sort(legs, {}, &RecordedActivity::Leg::start);
   for (std::size_t i = 0; i < cadence.values.size(); ++i) {
