@@ -2,6 +2,9 @@
 
 #include <poll.h>
 
+#include <atomic>
+#include <random>
+
 #include "sensors/wire/osc_packet.h"
 
 namespace tarrean {
@@ -9,6 +12,16 @@ namespace tarrean {
 OscClient::OscClient(const std::string& host) {
   if (const std::error_code error = socket_.bind({IpAddress::parse(host).value(), 0}))
     throw std::system_error(error, "a loopback socket");
+}
+
+int OscClient::free_port() {
+  constexpr unsigned lowest = 10'000, kernels_own = 32'768;
+  static std::atomic<unsigned> next = std::random_device()();
+  for (unsigned tries = lowest; tries < kernels_own; ++tries) {
+    const UdpAddress address = UdpAddress::loopback(int(lowest + next++ % (kernels_own - lowest)));
+    if (!UdpSocket(address.host).bind(address)) return address.port;
+  }
+  throw std::runtime_error("no loopback port is free");
 }
 
 std::optional<OscClient::Heard> OscClient::receive(Duration patience) {

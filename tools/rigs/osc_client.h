@@ -21,8 +21,8 @@ class OscClient {
   /// `host`: any address of 127.0.0.0/8. Throws std::system_error.
   explicit OscClient(const std::string& host = "127.0.0.1");
 
-  /// A loopback port that is free at this moment.
-  static int free_port() { return OscClient().port(); }
+  /// A loopback port that is free at this moment, and that the kernel gives to no socket by itself.
+  static int free_port();
 
   int port() const { return socket_.port(); }
   int descriptor() const { return socket_.descriptor(); }
