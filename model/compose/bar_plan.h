@@ -32,8 +32,12 @@ struct BarPlan {
   Conditions form;
   std::bitset<part_count> parts = ~0ULL;  // that the network may write
   bool keeps_chords = false;              // of the bar `form.bars_back` before
-  bool moves_root = false;                // on its downbeat
   int outlined_register = 0;              // the level of the real bar whose heights `form` gives
+
+  // From an outline.
+  std::vector<Backing::Beat> backing;                  // for each beat, or none
+  std::span<const std::vector<Word>> backing_rhythms;  // they are the style's
+  ControlLevels backing_levels;                        // that it suits
 
   bool cadences = false;  // whether its stage settles its chords, as in a song's phrases
   int bar_in_phrase = 0;
@@ -63,11 +67,11 @@ class PieceForm {
 /// knows no other form.
 std::unique_ptr<PieceForm> phrase_form(const BarPlan& first, const Steering& steering, Random& random);
 
-/// One of the style's outlines that suits the controls. It may choose the metre, unless `keeps_metre`. A
+/// One of the style's outlines, moved to the controls. It brings its metre, unless `keeps_metre`. A
 /// piece that `takes_over` from one that was cut short leaves out the introduction.
 std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& steering,
-                                        const ControlLevels& levels, bool keeps_metre, bool takes_over,
-                                        Random& random);
+                                        const ControlLevels& levels, const Outline& outline, bool keeps_metre,
+                                        bool takes_over);
 
 /// The sections and loops of the style's arrangement.
 std::unique_ptr<PieceForm> stated_form(const BarPlan& first);

@@ -15,6 +15,16 @@ Allowed dominants(bool minor) {
 
 bool in_second_half(const BeatPlace& place) { return place.index > place.remaining || place.remaining == 0; }
 
+/// A mode is heard as one only if the music keeps coming back to its tonic.
+bool comes_home(const BarPlan& bar) {
+  return bar.scale && (bar.form.bar_in_eight % 4 == 1 || bar.stage == Stage::close);
+}
+
+/// In a form without cadences, the bar for the chord that marks a mode.
+bool is_modal_bar(const BarPlan& bar) {
+  return bar.stage < Stage::close && (bar.form.bar_in_eight - 1) % 4 == (bar.chords ? 2 : 3);
+}
+
 /// The chords of the key that best hold the theme's notes, up to the next strong beat.
 Allowed chords_under_theme(const BarPlan& bar, const BeatPlace& place, int chord_before) {
   const int from = bar.theme->bars[bar.theme_bar].onset + place.onset;
@@ -50,10 +60,7 @@ Allowed chords_by_form(const BarPlan& bar, const BeatPlace& place, int chord_bef
     const Allowed others = *bar.chords & ~chords_on(root_of(chord_before));
     return others.any() ? others : bar.chords->any() ? *bar.chords : tonic;
   }
-  // A mode is heard as one only if the music keeps coming back to its tonic.
-  const bool comes_home = bar.scale && (bar.form.bar_in_eight % 4 == 1 || bar.stage == Stage::close);
-  if (place.index == 0 && (bar.stage == Stage::opening || comes_home)) return tonic;
-  if (place.index == 0 && bar.moves_root) return any & ~chords_on(root_of(chord_before));
+  if (place.index == 0 && (bar.stage == Stage::opening || comes_home(bar))) return tonic;
   if (!bar.cadences) return any;
   switch (bar.stage) {
     case Stage::approach:
@@ -72,7 +79,7 @@ Allowed chords_by_form(const BarPlan& bar, const BeatPlace& place, int chord_bef
 Allowed modal_chords_due(const BarPlan& bar, const BeatPlace& place) {
   const bool due =
       bar.cadences ? bar.stage == Stage::half_close || (bar.stage == Stage::approach && in_second_half(place))
-                   : bar.stage < Stage::close && (bar.form.bar_in_eight - 1) % 4 == (bar.chords ? 2 : 3);
+                   : is_modal_bar(bar);
   Allowed chords;
   for (int chord = no_chord + 1; due && !bar.theme && chord < chord_count; ++chord)
     chords[chord] = (tones_of(chord) & ~white_keys).any();
@@ -80,6 +87,10 @@ Allowed modal_chords_due(const BarPlan& bar, const BeatPlace& place) {
 }
 
 }  // namespace
+
+bool scale_gives_chord(const BarPlan& bar) {
+  return comes_home(bar) || (bar.scale && (*bar.scale & ~white_keys).any() && is_modal_bar(bar));
+}
 
 Allowed chords_in(std::bitset<12> scale, bool minor) {
   Allowed chords;
@@ -114,13 +125,17 @@ int harmony_left(const BarPlan& bar, const BeatPlace& place) {
   return place.shape.length - place.onset;
 }
 
-Parts parts_due(const BarPlan& bar, const BeatPlace& place) {
+Parts parts_due(const BarPlan& bar, const Context& context) {
+  const BeatPlace& place = context.place();
   const bool closes = place.index == 0 && bar.stage >= (bar.cadences ? Stage::close : Stage::ending);
-  return Parts()
-      .set(static_cast<int>(Part::drums))
-      .set(static_cast<int>(Part::bass),
-           closes || (bar.cadences && place.index == 0 && bar.bar_in_phrase == 0))
-      .set(static_cast<int>(Part::lead), closes);
+  Parts overdue;
+  for (int part = 0; bar.style->info.has_drums() && in_second_half(place) && part < part_count; ++part)
+    overdue[part] = bar.form.outlines[part].height > 0 && !context.has_played_in_bar(Part(part));
+  return overdue | Parts()
+                       .set(static_cast<int>(Part::drums))
+                       .set(static_cast<int>(Part::bass),
+                            closes || (bar.cadences && place.index == 0 && bar.bar_in_phrase == 0))
+                       .set(static_cast<int>(Part::lead), closes);
 }
 
 void shape_close(const BarPlan& bar, const Context& context, bool melody_has_landed, NoteRequest& request) {
@@ -131,9 +146,9 @@ void shape_close(const BarPlan& bar, const Context& context, bool melody_has_lan
     request.melody_classes = std::bitset<12>().set(home_tonic(bar.minor));
   } else if (!melody_has_landed) {
     // A tune that stands alone is not heard to close unless it comes home.
-    const bool comes_home = bar.stage == Stage::close && bar.style->info.is_melody_alone();
+    const bool on_root = bar.stage == Stage::close && bar.style->info.is_melody_alone();
     request.melody_classes =
-        comes_home ? std::bitset<12>().set(root_of(context.chord())) : tones_of(context.chord());
+        on_root ? std::bitset<12>().set(root_of(context.chord())) : tones_of(context.chord());
   } else if (bar.stage == Stage::close && (place.remaining > 0 || place.index < 2)) {
     request.parts.reset(static_cast<int>(Part::lead));
   }

@@ -108,6 +108,7 @@ class Composer::State {
     bar_.form.parts = bar_.form.scale = 0;
     bar_.chord_bars = 1;
     bar_.form.outlines = {};
+    bar_.backing.clear();
     if (held_ == before) return false;
     step_.damped = ~held_->classes;
     owed_.set(static_cast<int>(Part::bass)).set(static_cast<int>(Part::chords));
@@ -196,20 +197,19 @@ class Composer::State {
 
   std::optional<Word> draw_note(const BeatPlace& place) {
     NoteRequest request{pulse_ - place.onset};
-    request.parts = bar_.parts & ~recalled_.parts;
+    request.parts = bar_.parts & ~recalled_.parts();
     request.scale = scale();
     if (bar_.style->arrangement) request.grid = bar_.style->arrangement->grid * pulses_a_sixteenth;
     if (now_ < melody_resumes_) request.parts.reset(static_cast<int>(Part::lead));
     if (held_) request.held_classes = chord_classes();
     if (!recalled_.notes.empty()) {
       request.given = recalled_.notes.front();
-      const int part = (*request.given)[Field::part];
-      if (recalled_.figures[part]) request.given_keeps = recalled_.kept[part];
+      const Recollection::Line& line = recalled_.lines[(*request.given)[Field::part]];
+      if (!line.exact) request.given_keeps = line.kept;
     }
     request.guide = &guide_;
     shape_close(bar_, sampler_->context(), melody_has_landed_, request);
-    if (request.earliest == 0)
-      request.due = (parts_due(bar_, place) | guide_.overdue(place)) & request.parts & ~struck_;
+    if (request.earliest == 0) request.due = parts_due(bar_, sampler_->context()) & request.parts & ~struck_;
     request.due |= owed_ & request.parts;
     // Silence that lasts is taken for a fault.
     const bool overdue = now_ - sound_ends_ >= quarter_note;
@@ -229,7 +229,7 @@ class Composer::State {
       if (!on_beat && held_) sampler_->change_chord(held_chord());
       const Conditions told = conditions();
       sampler_->set_conditions(told);
-      if (on_beat) guide_.begin_beat(place, told, bar_.style->info.parts[int(Part::drums)]);
+      if (on_beat) guide_.begin_beat({place, told}, sampler_->context().chord(), bar_.backing);
       if (accent_) take_in(*accent_, place);
       if (now_ < melody_resumes_) memory_.lose_melody();
       draft_ = draw_note(place);
@@ -254,7 +254,7 @@ class Composer::State {
       melody_has_landed_ |= note.part == Part::lead;
       struck_.set(static_cast<int>(note.part));
       owed_.reset(static_cast<int>(note.part));
-      const bool was_given = recalled_.parts[(*draft_)[Field::part]];
+      const bool was_given = recalled_.parts()[(*draft_)[Field::part]];
       guide_.hear(*draft_, was_given ? recalled_.notes.front() : *draft_);
       if (was_given) recalled_.notes.erase(recalled_.notes.begin());
       tell_networks(*draft_, place);

@@ -62,7 +62,9 @@ void Form::begin_piece(const Steering& steering, const ControlLevels& levels, bo
   } else if (steering.style->arrangement) {
     piece_ = stated_form(first);
   } else {
-    piece_ = learned_form(first, steering, levels, steering.metre || takes_over, takes_over, random_);
+    const bool keeps_metre = steering.metre || takes_over;
+    const Outline& outline = outlines_.draw(first, levels, keeps_metre, random_);
+    piece_ = learned_form(first, steering, levels, outline, keeps_metre, takes_over);
   }
   asked_ = steering;
   home_minor_ = minor;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/compose/bar_plan.h"
+#include "model/compose/outline_choice.h"
 
 namespace tarrean {
 
@@ -27,6 +27,7 @@ class Form {
 
   Random random_;
   BarPlan bar_{.silent = true};
+  OutlineChoice outlines_;
   std::unique_ptr<PieceForm> piece_;
   int pieces_ = 0;
   int modulation_ = 0;  // semitones by which a player has moved the piece

@@ -1,54 +1,18 @@
-// An outline is a real piece without its notes: where its phrases close, which bars come back and how
-// closely, which parts play, and how its density, height and harmony rise and fall. A piece takes one that is
-// near the controls, moves its levels the rest of the way, and leaves the notes to the network.
+// An outline is a real piece without its melody and without any pitch: where its phrases close, which bars
+// come back and how closely, how its density and height rise and fall, its chords, and the rhythm of its
+// accompaniment. A piece takes one that is near the controls, moves its levels the rest of the way, and
+// leaves the rest to the network.
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "model/compose/cadence.h"
+#include "model/compose/outline_choice.h"
 #include "model/compose/planned_bars.h"
 
 namespace tarrean {
 namespace {
-
-struct Level {
-  int Conditions::*of_bar;
-  int ControlLevels::*asked;
-  double reach;  // how far from what is asked an outline is still likely to be chosen
-};
-constexpr std::array<Level, 4> outline_levels{
-    {{&Conditions::energy, &ControlLevels::energy, 1.1},
-     {&Conditions::mood, &ControlLevels::mood, 1.3},
-     {&Conditions::pitch_register, &ControlLevels::pitch_register, 3.5},
-     {&Conditions::tension, &ControlLevels::tension, 1.8}}};
-
-double mean_level(std::span<const Conditions> bars, int Conditions::*level) {
-  double sum = 0;
-  for (const Conditions& bar : bars) sum += bar.*level;
-  return sum / double(bars.size());
-}
-
-/// The opening counts most, since the controls may not stay where they are.
-std::span<const Conditions> opening_of(std::span<const Conditions> bars) {
-  return bars.first(std::min<std::size_t>(bars.size(), 32));
-}
-
-const Outline& choose_outline(const BarPlan& first, const ControlLevels& levels, bool keeps_metre,
-                              Random& random) {
-  const Outline* chosen = nullptr;
-  double best = 0;
-  for (const Outline& outline : first.style->info.outlines) {
-    // With Gumbel's noise, the highest claim is a draw in proportion to e^claim.
-    double claim = -std::log(-std::log(std::max(random.uniform(), 1e-300)));
-    claim -= 8 * (outline.bars[0].minor != first.minor) + 4 * (keeps_metre && outline.metre != first.metre);
-    for (const auto& [of_bar, asked, reach] : outline_levels)
-      claim -= std::pow((mean_level(opening_of(outline.bars), of_bar) - levels.*asked) / reach, 2) / 2;
-    if (chosen && claim <= best) continue;
-    best = claim;
-    chosen = &outline;
-  }
-  return *chosen;
-}
 
 /// From the first eight bars that are as full as the whole.
 std::span<const Conditions> without_introduction(std::span<const Conditions> bars) {
@@ -58,21 +22,39 @@ std::span<const Conditions> without_introduction(std::span<const Conditions> bar
   return bars;
 }
 
-/// 0 where it is not known.
-int bass_height(std::span<const Conditions> bars, int bar) {
-  constexpr int bass = int(Part::bass);
-  while (bar >= 0 && bars[bar].likeness[bass] == Likeness::exact && bars[bar].bars_back > 0)
-    bar -= bars[bar].bars_back;
-  return bar < 0 ? 0 : bars[bar].outlines[bass].height;
+/// The backing of one of the outline's bars. Its chords are left to the network where they would leave a
+/// scale or a key that the user has set.
+void give_backing(const Outline& outline, std::size_t bar, bool key_is_set, BarPlan& plan) {
+  if (outline.backing.beats.empty() || BarShape::of(plan.metre) != BarShape::of(outline.metre)) return;
+  const std::size_t beats = BarShape::of(plan.metre).beats();
+  const auto given = std::span(outline.backing.beats).subspan(bar * beats, beats);
+  plan.backing.assign(given.begin(), given.end());
+  plan.backing_rhythms = outline.backing.rhythms;
+  for (Backing::Beat& beat : plan.backing) {
+    const bool leaves_key = (tones_of(beat.chord) & ~scale_under(no_chord, plan.minor)).any();
+    if (plan.scale || outline.bars[0].minor != plan.minor || (key_is_set && leaves_key))
+      beat.chord = no_chord;
+  }
 }
 
-/// Every fourth bar has the mode's own chord, so it cannot be a copy of a bar that lacks it.
-void free_modal_bar(Conditions& form) {
-  if (form.bar_in_eight % 4 != 0 || form.bars_back % 4 == 0) return;
+/// A scale's chords come every fourth bar, so such a bar cannot be a copy of one that lacks them.
+void free_for_scale(BarPlan& plan) {
+  Conditions& form = plan.form;
+  if (!scale_gives_chord(plan) || form.bars_back % 4 == 0) return;
   for (int part = 0; part < part_count; ++part) {
     if (Part(part) == Part::drums || form.likeness[part] < Likeness::varied) continue;
     form.likeness[part] = Likeness::rhythm;
     form.outlines[part].kept = Kept::rhythm;
+  }
+}
+
+/// Riffs often do without a third, or have both, and a clear mood needs its own.
+void stress_mode(BarPlan& plan) {
+  const std::bitset<12> foreign = plan.minor ? 1U << 1 : 1U << 3 | 1U << 8;
+  plan.form.scale = ((plan.form.scale | tones_of(tonic_chord(plan.minor)).to_ulong()) & ~foreign.to_ulong());
+  for (Backing::Beat& beat : plan.backing) {
+    if ((tones_of(beat.chord) & foreign).any())
+      beat.chord = root_of(beat.chord) == home_tonic(plan.minor) ? tonic_chord(plan.minor) : no_chord;
   }
 }
 
@@ -91,17 +73,20 @@ void add_swells(std::vector<BarPlan>& bars) {
 }  // namespace
 
 std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& steering,
-                                        const ControlLevels& levels, bool keeps_metre, bool takes_over,
-                                        Random& random) {
-  const Outline& outline = choose_outline(first, levels, keeps_metre, random);
+                                        const ControlLevels& levels, const Outline& outline, bool keeps_metre,
+                                        bool takes_over) {
   const std::span<const Conditions> labels = takes_over ? without_introduction(outline.bars) : outline.bars;
-  const bool drummed = first.style->info.parts[int(Part::drums)];
+  const bool drummed = first.style->info.has_drums();
   std::array<double, outline_levels.size()> centres{};
   for (std::size_t i = 0; const auto& [of_bar, asked, reach] : outline_levels) {
     const double mean = mean_level(opening_of(labels), of_bar);
     centres[i++] = mean - std::clamp(0.5 * (mean - levels.*asked), -0.6, 0.6);
   }
   const bool too_far = std::abs(centres[0] - levels.energy) > 2;
+  ControlLevels suited = levels;
+  suited.energy = int(std::lround(centres[0]));
+  suited.mood = int(std::lround(centres[1]));
+  suited.temperature_tenths = 10;
 
   std::vector<BarPlan> bars;
   // A short one, such as a hymn's, has a second verse.
@@ -125,10 +110,9 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
       form.likeness[int(Part::lead)] = Likeness::exact;
       for (PartOutline& part : form.outlines) part.kept = part.height > 0 ? Kept::contour : Kept::nothing;
     }
-    if (first.scale && (*first.scale & ~white_keys).any()) free_modal_bar(form);
-    // Left to itself, a band stays on one chord.
-    const int bass = bass_height(labels, index % length), before = bass_height(labels, index % length - 1);
-    plan.moves_root = drummed && bass > 0 && before > 0 && bass != before;
+    free_for_scale(plan);
+    give_backing(outline, outline.bars.size() - length + index % length, steering.key.has_value(), plan);
+    plan.backing_levels = suited;
     // A runner must never lose the beat.
     if (drummed) form.parts |= 1 << int(Part::drums);
     if (too_far) form.parts = 0, form.texture = {};
@@ -137,10 +121,7 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
     const auto home = scale_under(no_chord, first.minor);
     if (outline.bars[0].minor != first.minor || (steering.key && (form.scale & ~home.to_ulong()) != 0))
       form.scale = home.to_ulong();
-    // Riffs often do without a third, or have both, and a clear mood needs its own.
-    if (std::abs(steering.mood - 0.5) > 0.15 && drummed)
-      form.scale = (form.scale | tones_of(tonic_chord(first.minor)).to_ulong()) &
-                   ~(first.minor ? 1U << 1 : 1U << 3 | 1U << 8 | 1U << 10);
+    if (std::abs(steering.mood - 0.5) > 0.1 && drummed && !first.scale) stress_mode(plan);
   }
   bars.back().key_may_change = true;
   if (!drummed) {
@@ -148,6 +129,7 @@ std::unique_ptr<PieceForm> learned_form(const BarPlan& first, const Steering& st
     bars.back().form.likeness = {};
     bars.back().form.outlines = {};
     bars.back().keeps_chords = false;
+    bars.back().backing.clear();
     bars.back().parts = first.style->written_parts();
     bars.back().form.parts = 0;
     if (bars.size() > 1) bars[bars.size() - 2].stage = Stage::approach;

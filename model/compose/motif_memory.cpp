@@ -17,7 +17,8 @@ int steps_of(int semitones) {
 
 void MotifMemory::hear(int pitch, std::int64_t onset) {
   if (count_ > 0 && onset == onset_) return;
-  moves_[count_++ % kept] = {steps_of(pitch - pitch_), int(std::min<std::int64_t>(onset - onset_, 1000))};
+  moves_[count_++ % kept] = {steps_of(pitch - pitch_), int(std::min<std::int64_t>(onset - onset_, 1000)),
+                             pitch};
   pitch_ = pitch;
   onset_ = onset;
 }
@@ -28,7 +29,8 @@ MotifMemory::Matches MotifMemory::matches(std::int64_t onset) const {
   for (int ago = 0; ago < known; ++ago) {
     if (back(ago).wait != onset - onset_) continue;
     int length = 1;
-    while (length < longest_match && ago + length < known && back(ago + length) == back(length - 1)) ++length;
+    while (length < longest_match && ago + length < known && back(ago + length).is_like(back(length - 1)))
+      ++length;
     std::uint8_t& best = by_steps[widest + back(ago).steps];
     best = std::max<int>(best, length);
   }
@@ -46,6 +48,15 @@ void MotifMemory::lean(std::int64_t onset, Distribution& pitches) const {
   // Not the pitch just played: a network that hears itself dwell on a note goes on doing it.
   for (int pitch = 0; pitch < largest_field; ++pitch)
     pitches[pitch] *= pitch == pitch_ ? 1 : odds[lengths[pitch]];
+}
+
+std::optional<int> MotifMemory::circling_pitch() const {
+  for (int cell = 2; cell <= 8 && 2 * cell + 2 <= count_; ++cell) {
+    int same = 0;
+    while (same < cell + 2 && back(same).pitch == back(same + cell).pitch) ++same;
+    if (same == cell + 2) return back(cell - 1).pitch;
+  }
+  return std::nullopt;
 }
 
 }  // namespace tarrean

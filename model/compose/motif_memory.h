@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "model/engine/distribution.h"
 
@@ -24,12 +25,16 @@ class MotifMemory {
 
   void lean(std::int64_t onset, Distribution& pitches) const;
 
+  /// Where a cell of two to eight notes has begun its third round, the pitch that would go on with it.
+  std::optional<int> circling_pitch() const;
+
  private:
   struct Move {
     int steps = 0;  // of a scale
     int wait = 0;   // pulses since the note before
+    int pitch = 0;  // to which it led
 
-    bool operator==(const Move&) const = default;
+    bool is_like(const Move& other) const { return steps == other.steps && wait == other.wait; }
   };
   static constexpr int kept = 96;
 

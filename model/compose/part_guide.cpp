@@ -1,62 +1,87 @@
 #include "model/compose/part_guide.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
-
-#include "model/words/chord.h"
 
 namespace tarrean {
 namespace {
 
-/// Gives each pitch's odds to its octave that is nearest `height`, so that the harmony is as it was.
-void fold_to(int height, Distribution& pitches) {
-  for (int pitch = 0; pitch < largest_field; ++pitch) {
-    const int near = height - 6 + pitch_class(pitch - height + 6);
-    if (near != pitch) pitches[near] += std::exchange(pitches[pitch], 1e-6F * pitches[pitch]);
-  }
+constexpr float against_guide = 0.1F;  // what is left of the odds of a pitch that is leaned against
+
+/// A line is free within `room` semitones of its height. Beyond that its odds fall as a bell curve.
+void lean_to_height(int height, int room, Distribution& pitches) {
+  constexpr int deviation = 4, farthest = 4 * deviation;
+  static const auto odds = [] {
+    std::array<float, farthest + 1> bell{};
+    for (int i = 0; i <= farthest; ++i) bell[i] = std::exp(float(-i * i) / (2 * deviation * deviation));
+    return bell;
+  }();
+  for (int pitch = 0; pitch < largest_field; ++pitch)
+    pitches[pitch] *= odds[std::clamp(std::abs(pitch - height) - room, 0, farthest)];
 }
 
 }  // namespace
 
-void PartGuide::begin_beat(const BeatPlace& place, const Conditions& conditions, bool of_band) {
-  of_band_ = of_band;
+void PartGuide::begin_beat(const Setting& setting, int chord, std::span<const Backing::Beat> backing) {
+  const BeatPlace& place = setting.place;
+  beat_length_ = place.shape.beat_length();
   beat_start_ = std::exchange(next_beat_, next_beat_ + place.length);
+  chords_ = {chord};
+  if (!backing.empty() && backing[place.index].chord == chord) {
+    for (const Backing::Beat& beat : backing.subspan(place.index + 1)) chords_.push_back(beat.chord);
+  }
   for (int part = 0; Line & line : lines_) {
     line.position = -1;
     line.in_bar &= place.index > 0;
-    line.height = conditions.outlines[part++].height;
+    line.height = setting.conditions.outlines[part++].height;
   }
 }
 
-// A bar that a part sat out would be repeated as silence.
-std::bitset<part_count> PartGuide::overdue(const BeatPlace& place) const {
-  std::bitset<part_count> parts;
-  for (int part = 0; of_band_ && place.index > place.remaining && part < part_count; ++part)
-    parts[part] = lines_[part].height > 0 && !lines_[part].in_bar;
-  return parts;
+// The network chooses a pitch before its length, and so may take a long note that is given for a passing one.
+void PartGuide::lean_to_chords(const Word& note, Distribution& pitches) const {
+  const int from = note[Field::position], to = from + note.pulses();
+  std::bitset<12> tones = 0xfff;
+  for (int start = 0; const int chord : chords_) {
+    const bool fills_beat =
+        4 * (std::min(to, start + beat_length_) - std::max(from, start)) >= 3 * beat_length_;
+    if (fills_beat && (tones & tones_of(chord)).any()) tones &= tones_of(chord);
+    start += beat_length_;
+  }
+  for (int pitch = 0; !tones.all() && pitch < largest_field; ++pitch)
+    pitches[pitch] *= tones[pitch_class(pitch)] ? 1 : against_guide;
+}
+
+void PartGuide::lean_to_figure(const Word& note, Kept kept, Distribution& pitches) const {
+  const Line& line = lines_[note[Field::part]];
+  const Pitches& from = line.position != note[Field::position] ? line.top : line.last;
+  const bool unmoved = !line.in_bar || from.played == from.source;
+  for (int pitch = 0; pitch < largest_field; ++pitch) {
+    Kept by_it =
+        line.in_bar ? kept_by(pitch - from.played, note[Field::pitch] - from.source) : Kept::intervals;
+    if (unmoved && pitch == note[Field::pitch]) by_it = Kept::pitches;
+    if (by_it < kept) pitches[pitch] *= against_guide;
+  }
 }
 
 void PartGuide::lean(const Word& word, Kept kept, Distribution& pitches) const {
+  if (kept >= Kept::contour) lean_to_figure(word, kept, pitches);
   const Line& line = lines_[word[Field::part]];
-  const bool on_top = line.position != word[Field::position];
-  if (line.height > 0 && on_top && kept < Kept::intervals)
-    line.motifs.lean(beat_start_ + word[Field::position], pitches);
-  const Pitches& from = on_top ? line.top : line.last;
-  const bool unmoved = !line.in_bar || from.played == from.source;
-  for (int pitch = 0; kept >= Kept::contour && pitch < largest_field; ++pitch) {
-    Kept by_it =
-        line.in_bar ? kept_by(pitch - from.played, word[Field::pitch] - from.source) : Kept::intervals;
-    if (unmoved && pitch == word[Field::pitch]) by_it = Kept::pitches;
-    if (by_it < kept) pitches[pitch] *= 0.1F;
-  }
-  // A band's parts drift together, so one that has strayed goes back at a bar line. A pianist's lines lose
-  // more by the leap than they gain.
-  if (of_band_ && line.height > 0 && !line.in_bar && kept < Kept::pitches &&
-      std::abs(line.top.played - line.height) > 7)
-    fold_to(line.height, pitches);
+  if (line.height == 0 || kept == Kept::pitches) return;
+  const bool is_melody = word.part() == Part::lead;
+  if (kept != Kept::nothing && !is_melody) lean_to_chords(word, pitches);
+  if (line.position == word[Field::position]) return;  // under the top of a chord
+  // A melody's heights are the arch of its phrases. An accompaniment leaps within its bar.
+  if (kept < Kept::intervals || !line.in_bar) lean_to_height(line.height, is_melody ? 4 : 8, pitches);
+  if (kept == Kept::intervals) return;
+  line.motifs.lean(beat_start_ + word[Field::position], pitches);
+  if (const std::optional<int> pitch = line.motifs.circling_pitch(); pitch && is_melody)
+    pitches[*pitch] *= against_guide * against_guide;
 }
 
 void PartGuide::hear(const Word& played, const Word& source) {
+  if (played.part() == Part::drums) return;
   Line& line = lines_[played[Field::part]];
   line.last = {played[Field::pitch], source[Field::pitch]};
   line.motifs.hear(played[Field::pitch], beat_start_ + played[Field::position]);

@@ -1,24 +1,24 @@
 #pragma once
 
+#include <span>
+
 #include "model/compose/motif_memory.h"
-#include "model/words/setting.h"
+#include "model/passage/backing.h"
 
 namespace tarrean {
 
-/// Leans the network's odds for a pitch to the octave that the outline gives its part, and to what the part
+/// Leans the network's odds for a pitch to the height that the outline gives its part, and to what the part
 /// has played before: the figure that it keeps, or else its own motifs. Nothing is forbidden, so the harmony
 /// still wins.
 class PartGuide {
  public:
-  void begin_beat(const BeatPlace& place, const Conditions& conditions, bool of_band);
+  /// `backing` is that of the whole bar, where there is one.
+  void begin_beat(const Setting& setting, int chord, std::span<const Backing::Beat> backing);
 
-  /// The parts of a band that the outline has in this bar, and that have let half of it pass.
-  std::bitset<part_count> overdue(const BeatPlace& place) const;
-
-  /// `word` has its position and part, or is the note of an earlier figure of which so much is `kept`.
+  /// `word` has its position and part, or is the note of a given figure of which so much is `kept`.
   void lean(const Word& word, Kept kept, Distribution& pitches) const;
 
-  /// `source` is the note of the earlier figure, or else `played` itself.
+  /// `source` is the note of the given figure, or else `played` itself.
   void hear(const Word& played, const Word& source);
 
  private:
@@ -33,8 +33,12 @@ class PartGuide {
     MotifMemory motifs;
   };
 
-  bool of_band_ = false;
+  void lean_to_chords(const Word& note, Distribution& pitches) const;
+  void lean_to_figure(const Word& note, Kept kept, Distribution& pitches) const;
+
+  int beat_length_ = pulses_a_quarter;
   std::int64_t beat_start_ = 0, next_beat_ = 0;  // in pulses
+  std::vector<int> chords_;  // of this beat and, where they are known, the rest of the bar
   std::array<Line, part_count> lines_;
 };
 

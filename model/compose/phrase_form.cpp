@@ -78,8 +78,7 @@ class PhrasePlanner {
     plan.index = int(bars.size()) - 1;
     plan.stage = stage;
     plan.key_may_change = stage == Stage::close;
-    plan.cadences =
-        !style.arrangement && (style.info.outlines.empty() || !style.info.parts[int(Part::drums)]);
+    plan.cadences = !style.arrangement && (style.info.outlines.empty() || !style.info.has_drums());
     plan.bar_in_phrase = place % bars_a_phrase;
     plan.swell = phrase_swell[place % 8];
     plan.parts = style.written_parts();

@@ -7,14 +7,19 @@
 
 namespace tarrean {
 
-/// What comes back in one beat.
+/// What is given in one beat: by an earlier bar, by the outline's backing or by a theme.
 struct Recollection {
-  std::optional<int> chord;
-  Parts parts;
-  Parts figures;  // those of them that keep only their figure, and whose pitches are drawn anew
-  std::array<Kept, part_count> kept{};  // of each of those
-  std::vector<Word> notes;              // of those parts, in order
+  struct Line {
+    Kept kept = Kept::nothing;
+    bool exact = false;    // otherwise its pitches are drawn anew
+    ControlLevels levels;  // for which it was first composed
+  };
 
+  std::optional<int> chord;
+  std::array<Line, part_count> lines;
+  std::vector<Word> notes;  // of the parts that keep something, in order
+
+  Parts parts() const;
   void leave_out(Part part);
 };
 

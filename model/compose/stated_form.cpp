@@ -33,6 +33,8 @@ class StatedForm final : public PieceForm {
     const Arrangement::Section& section = arrangement_.sections[order_[place_]];
     BarPlan plan = first_;
     plan.index = bars_++;
+    // Nothing rubs in a pentatonic scale.
+    if (!scale_is_set_ && steering.tension > 0.4 && plan.scale->count() < 7) *plan.scale |= white_keys;
     plan.section = order_[place_];
     plan.bar_in_section = bar_in_section_++;
     plan.stage = plan.index == 0                ? Stage::opening
@@ -92,11 +94,12 @@ class StatedForm final : public PieceForm {
   }
 
   Allowed fresh_chords(bool opens_loop, int material, double mood) {
-    Allowed chords, home, of_mode;
+    Allowed chords, home, of_mode, without_seventh;
     for (int chord = no_chord + 1; chord < chord_count; ++chord) {
       chords[chord] = std::ranges::count(arrangement_.qualities, quality_of(chord)) > 0;
       home[chord] = root_of(chord) == home_tonic(first_.minor);
       of_mode[chord] = tones_of(chord)[pitch_class(root_of(chord) + (first_.minor ? 3 : 4))];
+      without_seventh[chord] = quality_of(chord) != Quality::major7 && quality_of(chord) != Quality::minor7;
     }
     chords &= chords_in(*first_.scale, first_.minor);
     const auto narrow_to = [&](const Allowed& wanted) {
@@ -105,6 +108,8 @@ class StatedForm final : public PieceForm {
     if (opens_loop && (material == 0 || scale_is_set_ || random_.chance(0.6))) narrow_to(home);
     // The farther `mood` is from the middle, the more of the chords have the third of its mode.
     if (random_.chance(opens_loop + 2.2 * std::abs(mood - 0.5))) narrow_to(of_mode);
+    // A seventh adds the other mode's triad, on the chord's third.
+    if (random_.chance(3 * std::abs(mood - 0.5) - 0.3)) narrow_to(without_seventh);
     return chords;
   }
 

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace tarrean {
+namespace {
+
+/// Chords and tunes turn to mud low down, so they are moved less far than the bass.
+int moved(int height, Part part, int semitones) {
+  const int lowest = part == Part::bass ? 31 : part == Part::lead ? 55 : 48;
+  return std::clamp(height + semitones, std::min(std::max(height, 31), lowest), 91);
+}
+
+}  // namespace
 
 Conditions told_conditions(const BarPlan& bar, const ControlLevels& levels, const Recollection& recalled) {
   Conditions told = bar.form;
@@ -22,11 +31,10 @@ Conditions told_conditions(const BarPlan& bar, const ControlLevels& levels, cons
   for (int part = 0; part < part_count; ++part) {
     Likeness& likeness = told.likeness[part];
     if (std::uint8_t& height = told.outlines[part].height; height > 0)
-      height = std::clamp(height + mean_pitch_at(told.pitch_register) - mean_pitch_at(bar.outlined_register),
-                          31, 91);
+      height = moved(height, Part(part),
+                     mean_pitch_at(told.pitch_register) - mean_pitch_at(bar.outlined_register));
     if (likeness > Likeness::none && told.bars_back_of(Part(part)) > bar.index) likeness = Likeness::none;
-    if (likeness == Likeness::exact && (!recalled.parts[part] || recalled.kept[part] < Kept::pitches))
-      likeness = Likeness::varied;
+    if (likeness == Likeness::exact && !recalled.lines[part].exact) likeness = Likeness::varied;
   }
   return told;
 }

@@ -55,7 +55,7 @@ int Touch::velocity_of(const BarNote& note, const BarPlan& bar, const BeatPlace&
 double Touch::lateness_of(const BarNote& note, const BarPlan& bar, const BeatPlace& place) {
   const StyleInfo& style = bar.style->info;
   if (bar.style->arrangement) return 0;
-  if (!style.parts[int(Part::drums)]) {
+  if (!style.has_drums()) {
     const double through = double(note.onset) / place.shape.length;
     return std::lerp(late_from_, late_to_, late_to_ > late_from_ ? through * through : through);
   }

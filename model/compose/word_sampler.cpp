@@ -10,8 +10,9 @@
 namespace tarrean {
 namespace {
 
-/// How each field responds to the temperature. Those that set the density respond little.
-constexpr std::array<double, field_count> responses{0.1, 0.4, 0, 1, 0.3, 1, 0.7, 0.7};
+/// How each field responds to the temperature. Those that set the density respond little, and so does
+/// the chord, which sticks when it is cold.
+constexpr std::array<double, field_count> responses{0.1, 0.4, 0, 0.5, 0.3, 1, 0.7, 0.7};
 
 constexpr int end_of_beat = longest_beat;  // drawn as one more position
 constexpr int most_tries = 8;
@@ -128,11 +129,16 @@ int WordSampler::draw_pitch(const Word& word, Kept kept, const NoteRequest& requ
   return pitches.draw(allowed, top_p(), random.uniform());
 }
 
+void WordSampler::draw_velocity(Word& word, Random& random) {
+  draw(Field::velocity, Field::duration, word, {context_.place(), conditions_},
+       grammar::between(0, velocity_levels), random);
+}
+
 Word WordSampler::finish_note(Word word, const NoteRequest& request, Random& random) {
   const Setting setting{context_.place(), conditions_};
   word[Field::pitch] = draw_pitch(word, Kept::nothing, request, random);
   draw(Field::duration, Field::pitch, word, setting, grammar::between(0, size_of(Field::duration)), random);
-  draw(Field::velocity, Field::duration, word, setting, grammar::between(0, velocity_levels), random);
+  draw_velocity(word, random);
   return word;
 }
 
@@ -158,6 +164,10 @@ std::optional<Word> WordSampler::draw_note(const NoteRequest& request) {
   force_entry(*fixed);
   if (fixed != request.given) return finish_note(*fixed, request, random);
   (*fixed)[Field::pitch] = draw_pitch(*fixed, request.given_keeps, request, random);
+  if (request.given_keeps == Kept::rhythm) {
+    read(Field::duration, Field::pitch, *fixed, {context_.place(), conditions_});
+    draw_velocity(*fixed, random);
+  }
   return fixed;
 }
 

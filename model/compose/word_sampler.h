@@ -28,6 +28,7 @@ class WordSampler final : public Sampler {
   /// The type, and a note's position and part.
   std::optional<Word> draw_entry(const NoteRequest& request, Parts parts, Random& random);
   int draw_pitch(const Word& word, Kept kept, const NoteRequest& request, Random& random);
+  void draw_velocity(Word& word, Random& random);
   /// The fields after the part.
   Word finish_note(Word word, const NoteRequest& request, Random& random);
   Distribution pitch_odds(const Word& word);

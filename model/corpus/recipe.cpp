@@ -62,7 +62,7 @@ Recipe::Take parse_take(const Entry& table, const Recipe& recipe) {
 
 Recipe::Style parse_style(const Entry& table, const Recipe& recipe) {
   table.allow_only({"name", "playable", "tempo", "metres", "programs", "notes_a_beat", "mean_pitch", "clash",
-                    "sustained", "temperature", "top_p", "arrangement", "takes"});
+                    "sustained", "temperature", "top_p", "clearest", "arrangement", "takes"});
   Recipe::Style style{table.need("name", "name = \"night\"").text(), int(recipe.styles.size())};
   take_flag(table, "playable", style.playable);
   take_number(table, "tempo", {20, 300}, style.tempo);
@@ -79,6 +79,7 @@ Recipe::Style parse_style(const Entry& table, const Recipe& recipe) {
   take_flag(table, "sustained", style.sustained);
   take_number(table, "temperature", {0.2, 2}, style.temperature);
   take_number(table, "top_p", {0.1, 1}, style.top_p);
+  take_number(table, "clearest", {0.1, 1}, style.clearest_share);
   if (const auto arrangement = table.find("arrangement")) {
     read_arrangement(*arrangement);
     style.arrangement = arrangement->written();

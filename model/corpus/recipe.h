@@ -44,6 +44,7 @@ struct Recipe {
     std::optional<LevelRange> energy, pitch_register, tension;
     bool sustained = false;
     std::optional<double> temperature, top_p;
+    std::optional<double> clearest_share;  // of its pieces, which give outlines
     std::string arrangement;
     std::vector<Take> takes;
   };

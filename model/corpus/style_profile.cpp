@@ -99,8 +99,9 @@ StyleInfo profile_style(const Recipe::Style& style, std::span<const Selection> s
     const auto heard = read_arrangement(Entry::parse(info.arrangement, style.name)).heard_parts();
     for (int part = 0; part < part_count; ++part) info.parts[part] = heard[part];
   }
-  if (info.parts[int(Part::drums)]) info.feels = some_feels(style, pieces);
-  if (info.arrangement.empty() && !info.is_melody_alone()) info.outlines = learn_outlines(info, selections);
+  if (info.has_drums()) info.feels = some_feels(style, pieces);
+  if (info.arrangement.empty() && !info.is_melody_alone())
+    info.outlines = learn_outlines(info, selections, style.clearest_share);
   return info;
 }
 

@@ -115,7 +115,7 @@ void run_style_command(CommandLine& line) {
     style.slot = teacher.slot;
     style.temperature = teacher.temperature;
     style.top_p = teacher.top_p;
-    style.sustained = teacher.sustained && !style.parts[int(Part::drums)] && !style.is_melody_alone();
+    style.sustained = teacher.sustained && !style.has_drums() && !style.is_melody_alone();
     for (Selection& selection : corpus.selections) selection.style_slot = teacher.slot;
   }
   // A few short pieces need more passes, if only to get through the warm-up.

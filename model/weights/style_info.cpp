@@ -4,88 +4,12 @@
 #include <boost/json.hpp>
 
 #include "base/user_error.h"
+#include "model/weights/outline_json.h"
 
 namespace tarrean {
 namespace {
 
 namespace json = boost::json;
-
-constexpr char first_digit = '0';
-
-/// An outline's bar is a run of characters, one for each value. `each(value, count)` writes or reads one.
-template <class Bar, class Each>
-void for_each_value(Bar& bar, Each each) {
-  each(bar.energy, energy_levels);
-  each(bar.mood, mood_levels);
-  each(bar.pitch_register, register_levels);
-  each(bar.tension, tension_levels);
-  each(bar.stage, stage_count);
-  each(bar.parts, 1 << part_count);
-  int low = bar.scale & 63, high = bar.scale >> 6;
-  each(low, 64);
-  each(high, 64);
-  if constexpr (!std::is_const_v<Bar>) bar.scale = high << 6 | low;
-  each(bar.bar_in_eight, 9);
-  for (auto& likeness : bar.likeness) each(likeness, likeness_count);
-  each(bar.bars_back, most_bars_back + 1);
-  each(bar.drum_bars_back, most_bars_back + 1);
-}
-
-/// The same for what it says of each part.
-template <class Bar, class Each>
-void for_each_part_value(Bar& bar, Each each) {
-  for (int part = 0; part < part_count; ++part) {
-    if (!bar.may_outline(part)) continue;
-    int half = bar.outlines[part].height / 2;
-    each(half, 64);
-    if constexpr (!std::is_const_v<Bar>) bar.outlines[part].height = 2 * half;
-    each(bar.outlines[part].kept, kept_count);
-  }
-}
-
-auto writer_to(std::string& text) {
-  return [&text](auto value, int) { text += char(first_digit + int(value)); };
-}
-
-auto reader_of(std::string_view& rest) {
-  return [&rest]<class Value>(Value& value, int count) {
-    const int digit = rest.empty() ? -1 : rest.front() - first_digit;
-    if (digit < 0 || digit >= count) throw UserError("an outline is damaged");
-    value = Value(digit);
-    rest.remove_prefix(1);
-  };
-}
-
-std::string metre_text(Metre metre) { return fmt::format("{}/{}", metre.count, metre.unit); }
-
-json::value outline_to_json(const Outline& outline) {
-  std::string bars, parts;
-  for (const Conditions& bar : outline.bars) {
-    for_each_value(bar, writer_to(bars));
-    for_each_part_value(bar, writer_to(parts));
-  }
-  return {{"metre", metre_text(outline.metre)},
-          {"minor", outline.bars.front().minor},
-          {"texture", json::value_from(outline.bars.front().texture)},
-          {"bars", bars},
-          {"parts", parts}};
-}
-
-Outline outline_from_json(const json::value& object) {
-  Outline outline{parse_metre(object.at("metre").as_string())};
-  Conditions bar{.minor = object.at("minor").as_bool(),
-                 .texture = json::value_to<Texture>(object.at("texture"))};
-  std::string_view rest = object.at("bars").as_string();
-  do {
-    for_each_value(bar, reader_of(rest));
-    outline.bars.push_back(bar);
-  } while (!rest.empty());
-  if (const json::value* parts = object.as_object().if_contains("parts")) {
-    rest = parts->as_string();
-    for (Conditions& read : outline.bars) for_each_part_value(read, reader_of(rest));
-  }
-  return outline;
-}
 
 json::value style_to_json(const StyleInfo& style) {
   json::array metres, outlines, feels;

@@ -4,20 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "model/words/setting.h"
+#include "model/weights/outline.h"
 
 namespace tarrean {
 
 /// The levels to which a control's 0 and 1 lead.
 using LevelRange = std::array<double, 2>;
-
-/// The form of one real piece, without its notes: the conditions of each bar.
-struct Outline {
-  Metre metre;
-  std::vector<Conditions> bars;  // of one mode and texture
-
-  bool operator==(const Outline&) const = default;
-};
 
 /// How one drummer's strokes lie against the grid, in 480ths of a quarter note.
 struct DrumFeel {
@@ -48,6 +40,7 @@ struct StyleInfo {
   std::string arrangement;        // or stated, as a TOML table; with neither, phrases of four bars
   std::vector<DrumFeel> feels;
 
+  bool has_drums() const { return parts[int(Part::drums)]; }
   bool is_melody_alone() const { return parts == std::array<bool, part_count>{true} && arrangement.empty(); }
   bool operator==(const StyleInfo&) const = default;
 };

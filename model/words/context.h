@@ -36,6 +36,7 @@ class Context {
 
   const Word& last_word() const { return last_; }
   const BeatPlace& place() const { return place_; }
+  bool has_played_in_bar(Part part) const { return parts_in_bar_ >> int(part) & 1; }
   /// The pitch classes that still sound at a position of this beat.
   std::bitset<12> sounding_at(int position) const;
   int chord() const { return chord_; }

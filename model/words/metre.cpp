@@ -24,4 +24,6 @@ Metre parse_metre(std::string_view text) {
   throw UserError("\"{}\" is not a metre of 1 to 12 quarter notes: write it like \"3/4\" or \"6/8\"", text);
 }
 
+std::string metre_text(Metre metre) { return fmt::format("{}/{}", metre.count, metre.unit); }
+
 }  // namespace tarrean

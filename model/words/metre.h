@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace tarrean {
@@ -15,5 +16,6 @@ struct Metre {
 
 /// "3/4", "6/8". Throws UserError.
 Metre parse_metre(std::string_view text);
+std::string metre_text(Metre metre);
 
 }  // namespace tarrean

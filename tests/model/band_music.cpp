@@ -4,7 +4,6 @@
 
 #include "model/corpus/analysis.h"
 #include "model/passage/labels.h"
-#include "model/passage/part_outlines.h"
 #include "model/quality/tell_apart.h"
 #include "model/words/example.h"
 #include "model/words/random.h"
@@ -100,27 +99,4 @@ TEST_CASE("traits count what they name, and the forest tells apart only what dif
   }
   CHECK(told_apart(some, same) < 0.7);
   CHECK(told_apart(some, others) > 0.99);
-}
-
-TEST_CASE("a part's outline gives its height, and how much of the earlier figure it keeps") {
-  Passage passage;
-  const std::vector<std::vector<int>> bars{
-      {48, 55, 52, 55}, {50, 57, 53, 57}, {48, 60, 55, 64}, {60, 57, 59, 55}};
-  for (const std::vector<int>& pitches : bars) {
-    for (int i = 0; i < 4; ++i)
-      passage.notes.push_back({passage.length() + 24 * i, 24, pitches[i], Part::bass});
-    passage.bars.push_back({passage.length(), {}, 100, std::vector(4, 1)});
-  }
-  for (int i = 0; i < 8; ++i) passage.notes.push_back({passage.length() + 12 * i, 12, 50 + i, Part::bass});
-  passage.bars.push_back({passage.length(), {}, 100, std::vector(4, 1)});
-  std::vector<Conditions> labels = label_bars(passage, 0);
-  for (Conditions& label : labels) label.bars_back = &label - labels.data();
-  outline_parts(passage, labels);
-  const auto bass = [&](int bar) { return labels[bar].outlines[int(Part::bass)]; };
-  CHECK(bass(0) == PartOutline{52});
-  CHECK(bass(1).kept == Kept::intervals);
-  CHECK(bass(2).kept == Kept::contour);
-  CHECK(bass(3) == PartOutline{58, Kept::rhythm});
-  CHECK(bass(4).kept == Kept::nothing);
-  CHECK(labels[4].outlines[int(Part::lead)] == PartOutline{});
 }

@@ -7,6 +7,7 @@
 
 #include "base/toml_entry.h"
 #include "model/compose/motif_memory.h"
+#include "model/compose/outline_choice.h"
 #include "model/host/load.h"
 #include "model/passage/harmony.h"
 #include "model/quality/take.h"
@@ -86,6 +87,85 @@ TEST_CASE("a part keeps the figure that its outline names, in the register that 
   CHECK(moved >= 8);
   CHECK(mean_pitch(part_in_bars(take, Part::lead, 13, 23)) >
         mean_pitch(part_in_bars(take, Part::lead, 1, 11)) + 6);
+}
+
+TEST_CASE("a piece has its outline's chords and groove under a new melody, until a control asks for others") {
+  const std::vector<int> chords{parse_chord("C"), parse_chord("Am"), parse_chord("F"), parse_chord("G7")};
+  const std::vector<int> groove{0, 18, 36, 60, 72};
+  Passage teacher;
+  for (int bar = 0; bar < 32; ++bar) {
+    for (const int onset : groove) teacher.notes.push_back({teacher.length() + onset, 6, 36, Part::bass});
+    teacher.bars.push_back({teacher.length(), {}, 120, std::vector(4, chords[bar % 4])});
+  }
+  Style style = *load_style("band");
+  const Conditions bar{.energy = 15, .mood = 5, .pitch_register = 6, .tension = 2, .parts = 0b1011};
+  style.info.outlines = {{{4, 4}, std::vector(32, bar), backing_of(teacher, {})}};
+  style.info.energy = {10, 20};
+  style.usual_energy = 15;
+  style.info = decode_styles(encode_styles({style.info})).at(0);
+  Steering steering = at_rest(std::make_shared<const Style>(style));
+  steering.key = Key{0};
+  Composer composer(1);
+  const auto grooves_for_a_bar = [&] {
+    const Take take = take_pulses(composer, steering, 4 * pulses_a_quarter);
+    std::vector<int> onsets;
+    for (const GridNote& note : take.notes) {
+      if (note.part == Part::bass) onsets.push_back(note.onset);
+    }
+    return onsets == groove;
+  };
+  for (int i = 0; i < 4 * steps_a_bar; ++i)
+    REQUIRE(parse_chord(composer.next_step(steering).chord) == chords[i / steps_a_bar]);
+  CHECK(grooves_for_a_bar());
+  steering.energy = 0.8;
+  CHECK(!grooves_for_a_bar());
+  steering.energy = 0.5;
+  CHECK(grooves_for_a_bar());
+  CHECK(part_in_bars(take_bars(steering, 1, 9), Part::lead, 0, 8) !=
+        part_in_bars(take_bars(steering, 2, 9), Part::lead, 0, 8));
+}
+
+TEST_CASE("the one outline that is nearest to steady controls does not play every time") {
+  const auto outline = [](int energy, const char* chord) {
+    const Conditions bar{.energy = energy, .mood = 5, .pitch_register = 6, .tension = 2, .parts = 0b1011};
+    const Backing::Beat beat{std::uint8_t(parse_chord(chord))};
+    return Outline{{4, 4}, std::vector(16, bar), {std::vector(64, beat)}};
+  };
+  Style style = *load_style("band");
+  style.info.outlines.assign(32, outline(19, "F"));
+  style.info.outlines[0] = outline(15, "G");
+  style.info.energy = {10, 20};
+  style.usual_energy = 15;
+  Steering steering = at_rest(std::make_shared<const Style>(style));
+  steering.key = Key{0};
+  int others = 0;
+  for (int seed = 0; seed < 12; ++seed) others += Composer(seed).next_step(steering).chord == "F";
+  CHECK(others >= 9);
+}
+
+TEST_CASE("an outline does not come back until an eighth of the others have played") {
+  BarPlan first{load_style("band"), {4, 4}};
+  const ControlLevels levels{.energy = 15, .mood = 5, .pitch_register = 6, .tension = 2};
+  OutlineChoice choice;
+  Random random(1);
+  std::set<const Outline*> drawn;
+  const std::size_t count = first.style->info.outlines.size() / 8;
+  for (std::size_t i = 0; i < count; ++i) drawn.insert(&choice.draw(first, levels, true, random));
+  CHECK(drawn.size() == count);
+}
+
+TEST_CASE("a melody that circles is noticed in its third round") {
+  MotifMemory motifs;
+  for (int onset = 0; const int pitch : {60, 64, 68, 69, 64, 68, 69, 64}) motifs.hear(pitch, onset += 12);
+  CHECK(!motifs.circling_pitch());
+  motifs.hear(68, 108);
+  CHECK(motifs.circling_pitch() == 69);
+}
+
+TEST_CASE("tension is heard in every piece of ambient, also in those that drew a pentatonic scale") {
+  Steering steering = playing("ambient");
+  steering.tension = 1;
+  for (int seed = 0; seed < 12; ++seed) CHECK(measure(take_bars(steering, seed, 8)).clash > 0.01);
 }
 
 TEST_CASE("a line's own motif is found again on another degree") {

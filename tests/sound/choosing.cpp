@@ -78,7 +78,7 @@ TEST_CASE("an instrument can be copied, changed, heard and played, and a MIDI fi
   CHECK((samples_of(folder / "samples/mine.wav") == samples_of(folder / "samples/harp.wav")));
 
   const std::string config =
-      folder.write("a.toml", "music.style = 'band'\npart.lead.instrument = 'mine.toml'");
+      folder.write("a.toml", "music.style = 'song'\npart.lead.instrument = 'mine.toml'");
   const auto sound = [&](const std::vector<std::string>& changes) {
     return record_sound(read_config(config, changes), 4s).samples;
   };
