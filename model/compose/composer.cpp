@@ -139,6 +139,7 @@ class Composer::State {
   void take_in(const ComposedNote& accent, const BeatPlace& place) {
     const int pitch = grammar::within_range(accent.pitch - bar_.transposition, Part::lead);
     tell_networks(make_note_word({pulse_, pulses_a_quarter, pitch}, place.onset), place);
+    guide_.hear_accent();
     melody_has_landed_ = true;
   }
 

@@ -73,7 +73,9 @@ void PartGuide::lean(const Word& word, Kept kept, Distribution& pitches) const {
   if (kept != Kept::nothing && !is_melody) lean_to_chords(word, pitches);
   if (line.position == word[Field::position]) return;  // under the top of a chord
   // A melody's heights are the arch of its phrases. An accompaniment leaps within its bar.
-  if (kept < Kept::intervals || !line.in_bar) lean_to_height(line.height, is_melody ? 4 : 8, pitches);
+  const bool is_free = is_melody && beat_start_ < melody_free_until_;
+  if (!is_free && (kept < Kept::intervals || !line.in_bar))
+    lean_to_height(line.height, is_melody ? 4 : 8, pitches);
   if (kept == Kept::intervals) return;
   line.motifs.lean(beat_start_ + word[Field::position], pitches);
   if (const std::optional<int> pitch = line.motifs.circling_pitch(); pitch && is_melody)

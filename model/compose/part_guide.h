@@ -21,6 +21,9 @@ class PartGuide {
   /// `source` is the note of the given figure, or else `played` itself.
   void hear(const Word& played, const Word& source);
 
+  /// A performer has played a note of the melody, which for a while may stay where that put it.
+  void hear_accent() { melody_free_until_ = next_beat_ + 8 * pulses_a_quarter; }
+
  private:
   struct Pitches {
     int played = 0, source = 0;
@@ -37,7 +40,7 @@ class PartGuide {
   void lean_to_figure(const Word& note, Kept kept, Distribution& pitches) const;
 
   int beat_length_ = pulses_a_quarter;
-  std::int64_t beat_start_ = 0, next_beat_ = 0;  // in pulses
+  std::int64_t beat_start_ = 0, next_beat_ = 0, melody_free_until_ = 0;  // in pulses
   std::vector<int> chords_;  // of this beat and, where they are known, the rest of the bar
   std::array<Line, part_count> lines_;
 };

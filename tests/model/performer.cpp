@@ -75,7 +75,7 @@ TEST_CASE("accents are notes of the chord, make a line, and have the melody to t
 TEST_CASE("the melody goes on from where an accent left it") {
   const auto after_accent = [](int octave) {
     double sum = 0;
-    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    for (std::uint64_t seed = 0; seed < 32; ++seed) {
       Steering steering = on_stage();
       steering.key = Key{0, false};
       Composer composer(seed);
@@ -83,7 +83,7 @@ TEST_CASE("the melody goes on from where an accent left it") {
       composer.hear({{}, quarter_note, Part::lead, std::uint8_t(67 + 12 * octave)});
       sum += melody_of(take_pulses(composer, steering, 12 * pulses_a_quarter)).at(0);
     }
-    return sum / 8;
+    return sum / 32;
   };
   CHECK(after_accent(1) > after_accent(0) + 4);
 }
