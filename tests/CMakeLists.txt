@@ -13,6 +13,9 @@ function(tarrean_suite)
   target_link_libraries(test-${name} PRIVATE test_main ${ARGN})
   add_test(NAME ${name} COMMAND test-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TARREAN_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 300)
+  if(TARREAN_SANITIZE)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1500)
+  endif()
 endfunction()
 
 # The fuzzers' entry points are compiled here too, so that they are linted and cannot fall behind.

@@ -23,7 +23,8 @@ void Partials::start(const Layer& layer, float hz, float rate, Dice& dice) {
   for (int i = 0; i < int(partials.ratios.size()); ++i) {
     const float turn = 2 * pi * hz * partials.ratios[i] / rate;
     const float amplitude = std::copysign(partials.amplitudes[i], signs.either_way());
-    const float frames = std::max(ring * std::pow(partials.ratios[i], -partials.damping), 0.005F) * rate;
+    const float frames =
+        std::clamp(ring * std::pow(partials.ratios[i], -partials.damping), 0.005F, 3600.0F) * rate;
     const Place side = (i + mirrored) % 2 ? left : right;
     if (layer.unison == 1) {
       add(i % 3 == 0 ? middle : side, turn, amplitude, frames);
