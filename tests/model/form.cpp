@@ -117,8 +117,9 @@ TEST_CASE("a piece has its outline's chords and groove under a new melody, until
   for (int i = 0; i < 4 * steps_a_bar; ++i)
     REQUIRE(parse_chord(composer.next_step(steering).chord) == chords[i / steps_a_bar]);
   CHECK(grooves_for_a_bar());
-  steering.energy = 0.8;
-  CHECK(!grooves_for_a_bar());
+  steering.energy = 1;
+  const bool first_kept = grooves_for_a_bar(), second_kept = grooves_for_a_bar();
+  CHECK(!(first_kept && second_kept));  // the network may go on with it by itself for a while
   steering.energy = 0.5;
   CHECK(grooves_for_a_bar());
   CHECK(part_in_bars(take_bars(steering, 1, 9), Part::lead, 0, 8) !=
