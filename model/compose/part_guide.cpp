@@ -78,7 +78,8 @@ void PartGuide::lean(const Word& word, Kept kept, Distribution& pitches) const {
     lean_to_height(line.height, is_melody ? 4 : 8, pitches);
   if (kept == Kept::intervals) return;
   line.motifs.lean(beat_start_ + word[Field::position], pitches);
-  if (const std::optional<int> pitch = line.motifs.circling_pitch(); pitch && is_melody)
+  if (!is_melody) return;
+  if (const std::optional<int> pitch = line.motifs.circling_pitch())
     pitches[*pitch] *= against_guide * against_guide;
 }
 

@@ -144,7 +144,7 @@ json::object status_of(const Snapshot& snapshot, const PerformanceSettings& sett
       {"tempo", number(playhead.timeline.tempo().bpm())},
       {"locked", status.locked},
       {"bar", playhead.bar.number},
-      {"metre", fmt::format("{}/{}", playhead.bar.metre.count, playhead.bar.metre.unit)},
+      {"metre", metre_text(playhead.bar.metre)},
       {"key", key_name(playhead.bar.key)},
       {"chord", playhead.chord.text()},
       {"scene", status.scene},

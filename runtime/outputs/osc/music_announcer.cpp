@@ -49,8 +49,7 @@ void MusicAnnouncer::announce_midi(const MidiMessage& message, Duration length, 
 
 void MusicAnnouncer::announce_bar(const BarStart& bar, Clock::Point time) {
   constexpr std::size_t most_in_a_bundle = 10;  // which then fits one Ethernet frame
-  send(Topic::chords, "bar",
-       {bar.number, fmt::format("{}/{}", bar.metre.count, bar.metre.unit), key_name(bar.key)}, time);
+  send(Topic::chords, "bar", {bar.number, metre_text(bar.metre), key_name(bar.key)}, time);
   if (!topics_[int(Topic::notes)]) return;
   std::vector<std::string> messages;
   settings_.for_each([&](const MidiMessage& message) { messages.push_back(setting(message, time)); });
