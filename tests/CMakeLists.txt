@@ -16,6 +16,9 @@ function(tarrean_suite)
   if(TARREAN_SANITIZE)
     set_tests_properties(${name} PROPERTIES TIMEOUT 1500)
   endif()
+  if(TARREAN_SANITIZE STREQUAL thread)
+    target_compile_definitions(test-${name} PRIVATE TARREAN_THREAD_SANITIZER)
+  endif()
 endfunction()
 
 # The fuzzers' entry points are compiled here too, so that they are linted and cannot fall behind.

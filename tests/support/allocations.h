@@ -14,6 +14,10 @@ inline std::size_t allocations_so_far() { return allocation_count; }
 
 }  // namespace tarrean
 
+#ifdef TARREAN_THREAD_SANITIZER
+// Its runtime has an operator new of its own, which calls this.
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++tarrean::allocation_count; }
+#else
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
   ++tarrean::allocation_count;
   return std::malloc(size);
@@ -24,3 +28,4 @@ void* operator new(std::size_t size) {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#endif
