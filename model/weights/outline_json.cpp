@@ -88,11 +88,11 @@ json::value backing_to_json(const Backing& backing) {
 }
 
 Backing backing_from_json(const json::value& object, std::size_t beats) {
+  static const Word blank = make_note_word({}, 0);
   Backing backing;
   for (std::string_view rest = object.at("rhythms").as_string(); !rest.empty(); rest.remove_prefix(1)) {
     std::vector<Word>& rhythm = backing.rhythms.emplace_back();
-    while (!rest.starts_with(end_of_rhythm))
-      for_each_note_value(rhythm.emplace_back(make_note_word({}, 0)), reader_of(rest));
+    while (!rest.starts_with(end_of_rhythm)) for_each_note_value(rhythm.emplace_back(blank), reader_of(rest));
   }
   if (backing.rhythms.size() > std::min<std::size_t>(beats, UINT16_MAX)) damaged();
   for (std::string_view rest = object.at("beats").as_string(); backing.beats.size() < beats;) {
