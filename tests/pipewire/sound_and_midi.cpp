@@ -19,7 +19,7 @@ TEST_CASE("on PipeWire the stage's four MIDI ports all open, and it sounds" *
   REQUIRE_MESSAGE(daemon.await("playing with seed"), daemon.output());
   for (const std::string port : {"Tarrean:out", "Tarrean keys:in", "Tarrean pads:in", "Tarrean sync:in"}) {
     CAPTURE(port);
-    REQUIRE(eventually([&] { return count_of(port, output_of({"jack_lsp"})) == 1; }));
+    REQUIRE(eventually([&] { return count_of(port, jack_ports()) == 1; }));
   }
   CHECK(sounds_on("speakers"));
 }

@@ -41,7 +41,7 @@ TEST_CASE("the synthesiser waits for a JACK server, sounds through it, and outli
   REQUIRE(show.daemon.await("no sound device"));
   for (int round = 0; round < 2; ++round) {
     const JackServer jack;
-    REQUIRE(eventually([] { return count_of("Tarrean sound:left", output_of({"jack_lsp"})) == 1; }));
+    REQUIRE(eventually([] { return count_of("Tarrean sound:left", jack_ports()) == 1; }));
     output_of({"jack_rec", "-f", show.folder / "heard.wav", "-d", "1", "-b", "16", "Tarrean sound:left"});
     CHECK(std::ranges::max(samples_of(show.folder / "heard.wav")) > 300);
   }

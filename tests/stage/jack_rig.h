@@ -28,7 +28,7 @@ class Monitor {
 
   explicit Monitor(const std::string& name)
       : process_({"sh", "-c", "exec stdbuf -oL jack_midi_dump -a \"$0\" >\"$1\"", name, folder_ / "dump"}) {
-    eventually([&] { return count_of(name + ":input", output_of({"jack_lsp"})) > 0; });
+    eventually([&] { return count_of(name + ":input", jack_ports()) > 0; });
   }
 
   /// Those whose first byte, under `mask`, is `status`.

@@ -99,7 +99,8 @@ TEST_CASE("while no take can be written the old ones stay, and the exit says so"
   const std::vector<std::string> before = files_in(folder.path());
   const std::string output =
       fmt::format("output.a={{record='{}', every='1s', keep=3}}", (folder / "hall.mid").string());
-  std::vector<std::string> line{"prlimit", "--fsize=0"};
+  // ThreadSanitizer would write a temporary file before the program starts.
+  std::vector<std::string> line{"env", "TMPDIR=/dev/null", "prlimit", "--fsize=0"};
   for (const auto& word :
        program({"run", "/dev/null", "--set", "music.tempo=300", "--set", output, "--duration", "4s"}))
     line.push_back(word);

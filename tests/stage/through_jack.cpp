@@ -209,10 +209,13 @@ TEST_CASE("past 4,096 messages at a MIDI input the newest are dropped, and the l
   int heard = 0, losses = 0;
   const MidiInput input(io, {"busy", "flood:out", MidiSystem::jack},
                         {[&](const MidiMessage&, Clock::Point) { ++heard; }, [&] { ++losses; }});
-  REQUIRE(eventually([] { return count_of("flood:out", output_of({"jack_lsp", "-c", "busy"})) > 0; }));
+  REQUIRE(eventually([] { return count_of("flood:out", jack_ports({"-c", "busy"})) > 0; }));
   std::atomic<int> sent = 0;
-  const auto counter = open_jack_endpoint("counter", [&](const MidiMessage&, Clock::Point) { ++sent; });
-  REQUIRE((counter && counter->join("flood:out") && eventually([&] { return sent > 5000; })));
+  std::unique_ptr<MidiEndpoint> counter;
+  REQUIRE(eventually([&] {
+    if (!counter) counter = open_jack_endpoint("counter", [&](const MidiMessage&, Clock::Point) { ++sent; });
+    return counter && counter->join("flood:out") && sent > 5000;
+  }));
   io.run_one();
   CHECK(heard == 4096);
   CHECK(losses == 1);

@@ -20,6 +20,14 @@ inline std::string use_private_jack() {
   return name;
 }
 
+/// What `jack_lsp` prints with these options. At times it never ends, so its status says nothing.
+inline std::string jack_ports(std::vector<std::string> options = {}) {
+  options.insert(options.begin(), {"stdbuf", "-oL", "jack_lsp"});
+  ChildProcess list(std::move(options));
+  list.finish(std::chrono::seconds(5));
+  return list.output();
+}
+
 /// That server, on the dummy driver at 48 kHz. It is synchronous, so that it waits for a slow client and
 /// loses nothing: for ten times `timeout_ms`, and just as long for one that was killed.
 struct JackServer {
@@ -28,7 +36,7 @@ struct JackServer {
   explicit JackServer(int timeout_ms = 500, int period = 512)
       : process({"jackd", "-n", use_private_jack(), "-S", "-t", std::to_string(timeout_ms), "-d", "dummy",
                  "-r", std::to_string(frames_a_second), "-p", std::to_string(period)}) {
-    for (const Clock clock; ChildProcess({"jack_lsp"}).finish() != 0;
+    for (const Clock clock; jack_ports().find("system:") == std::string::npos;
          std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
       if (clock.now() > std::chrono::minutes(1)) throw std::runtime_error("the JACK server did not start");
     }
