@@ -5,6 +5,7 @@
 #include <deque>
 #include <tuple>
 
+#include "base/platform/parallel.h"
 #include "base/statistics.h"
 #include "model/engine/cpu_engine.h"
 #include "model/engine/huge_pages.h"
@@ -17,11 +18,10 @@
 namespace tarrean {
 namespace {
 
-/// The median of `count` runs: this thread's time on the processor, or else the wall clock's.
-double median_milliseconds(int count, const std::function<void()>& work) {
-  const auto now = [] {
-    return 1e3 * (chosen_device() == Device::cpu ? thread_seconds() : seconds_on(CLOCK_MONOTONIC));
-  };
+/// The median of `count` runs: this thread's time, if it does all the work, or else the wall clock's.
+double median_milliseconds(int count, const std::function<void()>& work, int threads = 1) {
+  const bool alone = chosen_device() == Device::cpu && threads == 1;
+  const auto now = [=] { return 1e3 * (alone ? thread_seconds() : seconds_on(CLOCK_MONOTONIC)); };
   std::vector<double> times(count);
   for (double& time : times) {
     const double start = now();
@@ -61,12 +61,18 @@ double milliseconds_to_read(std::size_t bytes) {
 }
 
 // A step reads its whole ring whether or not that is full, so these are not filled first.
-double milliseconds_a_batched_word(const SharedWeights& weights) {
+double milliseconds_a_batched_word(const SharedWeights& weights, int threads) {
+  constexpr int rounds = 8;
+  const std::size_t streams = best_batch_size();  // of each thread
   std::deque<WordSampler> samplers;
-  for (int stream = 0; stream < best_batch_size(); ++stream) samplers.emplace_back(weights, stream);
-  Batch batch;
-  const auto round = [&] { batch.run(samplers.size(), [&](std::size_t i) { compose_word(samplers[i]); }); };
-  return median_milliseconds(31, round) / double(samplers.size());
+  while (samplers.size() < threads * streams) samplers.emplace_back(weights, samplers.size());
+  std::vector<Batch> batches(threads);
+  const auto play = [&](std::size_t batch, int) {
+    for (int round = 0; round < rounds; ++round)
+      batches[batch].run(streams, [&](std::size_t i) { compose_word(samplers[batch * streams + i]); });
+  };
+  const auto play_all = [&] { for_each_in_parallel(threads, threads, play); };
+  return median_milliseconds(7, play_all, threads) / double(rounds * samplers.size());
 }
 
 /// `measure` returns a size's figures as JSON, and as words.
@@ -114,11 +120,11 @@ void bench_decode_command(const BenchDecodeOptions& options) {
 
 void bench_batch_command(const BenchDecodeOptions& options) {
   if (!options.json)
-    fmt::print("Words a second on one thread: one stream, {} together; a 512-word theme stepped, primed\n",
-               best_batch_size());
-  for_each_size(options, [](const SharedWeights& weights) {
+    fmt::print("Words a second: one stream, {} × {} together; a 512-word theme stepped, primed\n",
+               options.threads, best_batch_size());
+  for_each_size(options, [&](const SharedWeights& weights) {
     const double alone = 1e3 / milliseconds_a_word(weights),
-                 together = 1e3 / milliseconds_a_batched_word(weights);
+                 together = 1e3 / milliseconds_a_batched_word(weights, options.threads);
     Decoder decoder(*weights);
     const std::vector<Features> theme(512, Context().features({}));
     const double stepped = 1e3 / median_milliseconds(512, [&] { decoder.step(theme[0]); });

@@ -41,17 +41,20 @@ void add_bench_commands(CLI::App& root) {
   bench.require_subcommand(0, 1)->callback([&bench, json] {
     if (bench.get_subcommands().empty()) run_quick_benches(bench, json->count() > 0);
   });
-  {
-    auto [app, options] =
-        add(bench, "decode", "The time of one word, at four sizes of network", bench_decode_command);
+  const auto add_timing = [&](const char* name, const char* summary, auto command) {
+    auto added = add(bench, name, summary, command);
+    auto& [app, options] = added;
     app.add_option("--size", options.size, "Only this one")
         ->check(CLI::IsMember({"small", "shipped", "medium", "paper"}));
     app.add_flag("--json", options.json, "Print JSON");
-  }
+    return added;
+  };
+  add_timing("decode", "The time of one word, at four sizes of network", bench_decode_command);
   {
     auto [app, options] =
-        add(bench, "batch", "Many streams together, and priming from a theme", bench_batch_command);
-    app.add_flag("--json", options.json, "Print JSON");
+        add_timing("batch", "Many streams together, and priming from a theme", bench_batch_command);
+    app.add_option("--threads", options.threads, "Threads that each play a batch (1)")
+        ->check(CLI::Range(1, 64));
   }
   {
     auto [app, options] =
