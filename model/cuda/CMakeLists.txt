@@ -1,7 +1,7 @@
 # libtarrean-cuda.so, which the player loads for --device cuda.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  # Machine code for Hopper, and PTX that the driver compiles for later cards, and for earlier ones since Turing.
-  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90)
+  # Machine code for Hopper, and PTX that the driver compiles for any card since Turing.
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
 endif()
 enable_language(CUDA)
 # CMake knows these from 3.25.2 on, and Debian 12 has 3.25.1.

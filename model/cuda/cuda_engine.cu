@@ -1,26 +1,12 @@
 #include <algorithm>
 #include <bit>
 #include <map>
-#include <utility>
 #include <variant>
 
-#include "model/cuda/attention.cuh"
 #include "model/cuda/handles.cuh"
+#include "model/cuda/kernels.cuh"
 #include "model/cuda/plugin.h"
-#include "model/cuda/products.cuh"
 
-#ifndef FEW
-#define FEW 1024
-#endif
-#ifndef MANY
-#define MANY 256
-#endif
-#ifndef BETWEEN
-#define BETWEEN 512
-#endif
-#ifndef EARLY
-#define EARLY true
-#endif
 namespace tarrean::cuda {
 namespace {
 
@@ -46,9 +32,6 @@ class CudaEngine final : public Engine {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, 0));
     name_ = properties.name;
-    cudaFuncAttributes compiled{};
-    check(cudaFuncGetAttributes(&compiled, embed));
-    kernels_can_wait = compiled.ptxVersion >= 90;
     blas = make<Blas>([](cublasHandle_t* at) { return cublasCreate(at); });
   }
 
@@ -78,7 +61,6 @@ class CudaEngine final : public Engine {
   std::string description() const override { return name_ + ", 16-bit weights"; }
 
   const NetworkSizes sizes;
-  bool kernels_can_wait = false;  // whether this card runs them with `wait_for_earlier_kernels`
   Blas blas;  // one for all workspaces, under `recording_mutex`; making one needs more stack than a fiber has
   DeviceArray<float> table;
   std::vector<std::variant<DeviceProduct, DeviceAttention>> operations;
@@ -111,7 +93,7 @@ class CudaWorkspace final : public Workspace {
   }
 
  private:
-  /// Up to here, reading the weights again for each row costs less than cuBLAS's extra launch.
+  /// Up to here, reading the weights again for each row costs less than cuBLAS's two extra launches.
   static constexpr unsigned most_fused_rows = 4;
   /// What cuBLAS asks for on Hopper; a graph cannot allocate it.
   static constexpr std::size_t blas_bytes = 32 << 20;
@@ -159,12 +141,9 @@ class CudaWorkspace final : public Workspace {
     }
     check(cudaMemcpyAsync(rows_.get(), host_rows_.get(), count_ * sizeof(Row), cudaMemcpyHostToDevice,
                           stream_.get()));
-    may_start_early_ = false;
     launch(embed, sizes_.width, block_threads, engine_.table.get());
-    may_start_early_ = engine_.kernels_can_wait && EARLY;
     for (const auto& operation : engine_.operations)
       std::visit([this](const auto& known) { enqueue(known); }, operation);
-    finish_product();
     const std::size_t bytes = sizes_.reader_width() * sizeof(float);
     check(cudaMemcpy2DAsync(results_.get(), bytes, floats_.get() + word_row::wide * sizes_.width,
                             stride() * sizeof(float), bytes, count_, cudaMemcpyDeviceToHost, stream_.get()));
@@ -172,48 +151,30 @@ class CudaWorkspace final : public Workspace {
 
   void enqueue(const DeviceProduct& product) {
     const Matrix& matrix = product.matrix;
-    if (count_ <= most_fused_rows || !blas_room_) {
-      const auto kernel = matrix.inputs <= 512    ? fused_product<2>
-                          : matrix.inputs <= 1024 ? fused_product<4>
-                                                  : fused_product<8>;
-      return launch(kernel, matrix.outputs * warp, block_threads, matrix);
-    }
-    finish_product(matrix);
+    if (count_ <= most_fused_rows || !blas_room_)
+      return launch(fused_product, matrix.outputs * warp, block_threads, matrix);
+    launch(prepare_inputs, block_threads, block_threads, matrix, inputs_.get());
     // cuBLAS reads by columns, so it sees the weights transposed, and each row as a column.
     const float one = 1, zero = 0;
     check(cublasGemmEx(engine_.blas.get(), CUBLAS_OP_T, CUBLAS_OP_N, matrix.outputs, int(count_),
                        matrix.inputs, &one, matrix.weights, CUDA_R_16F, matrix.inputs, inputs_.get(),
                        CUDA_R_16F, matrix.inputs, &zero, floats_.get() + matrix.output * sizes_.width,
                        CUDA_R_32F, stride(), CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
-  }
-
-  /// Finishes cuBLAS's last product, if there is one, and prepares its `next`.
-  void finish_product(const Matrix& next = {}) {
-    const Matrix last = std::exchange(unfinished_, next);
-    if (last.weights || next.weights) launch(between_products, BETWEEN, BETWEEN, last, next, inputs_.get());
+    launch(finish_outputs, matrix.outputs, block_threads, matrix);
   }
 
   void enqueue(const DeviceAttention& attention) {
-    finish_product();
-    const bool few_rows = count_ <= most_fused_rows;
-    const unsigned threads = few_rows ? FEW : MANY;
-    launch(sizes_.head_width() % 64 == 0 ? attend<8> : attend<4>, sizes_.heads * threads, threads,
-           Distances{attention.distance_keys.get(), attention.distance_bias.get(), attention.layer},
-           few_rows);
+    launch(attend, sizes_.heads * attention_threads, attention_threads, attention.layer,
+           attention.distance_keys.get(), attention.distance_bias.get());
   }
 
   /// With at least `threads` threads for each row.
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Rows, Parameters...), unsigned threads, unsigned block, Arguments... arguments) {
-    cudaLaunchAttribute early_start{};
-    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early_start.val.programmaticStreamSerializationAllowed = 1;
     cudaLaunchConfig_t config{};
     config.gridDim = dim3((threads + block - 1) / block, count_);
     config.blockDim = dim3(block);
     config.stream = stream_.get();
-    config.attrs = &early_start;
-    config.numAttrs = may_start_early_ ? 1 : 0;
     const Rows rows{rows_.get(), floats_.get(), sizes_.width, sizes_.heads, sizes_.window};
     check(cudaLaunchKernelEx(&config, kernel, rows, arguments...));
   }
@@ -222,8 +183,6 @@ class CudaWorkspace final : public Workspace {
   NetworkSizes sizes_;
   unsigned most_rows_;
   unsigned count_ = 0;  // rows of the step in hand, padding included
-  bool may_start_early_ = false;
-  Matrix unfinished_{};
   Stream stream_;
   PinnedArray<Row> host_rows_;
   PinnedArray<float> results_;

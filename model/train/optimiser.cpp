@@ -1,12 +1,6 @@
 #include "model/train/optimiser.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/_foreach_add.h>
-#include <ATen/ops/_foreach_addcdiv.h>
-#include <ATen/ops/_foreach_addcmul.h>
-#include <ATen/ops/_foreach_mul.h>
-#include <ATen/ops/_foreach_norm.h>
-#include <ATen/ops/_foreach_sqrt.h>
 #include <ATen/ops/stack.h>
 
 #include <cmath>
@@ -71,40 +65,17 @@ struct MuonGroup {
   }
 };
 
-/// Tensors of one rate and decay, which take their step together for the same reason.
-struct AdamGroup {
-  static constexpr double keep_mean = 0.9, keep_square = 0.99;
-
-  std::vector<at::Tensor> values, gradients, means, squares;
-  double rate = 0, weight_decay = 0;
-
-  void step(double scale, double count) const {
-    const double warm = std::sqrt(1 - std::pow(keep_square, count)) / (1 - std::pow(keep_mean, count));
-    const double decay = 1 - rate * weight_decay;
-    if (values.front().is_cpu()) {
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        fused::adam(values[i], gradients[i].contiguous(), means[i], squares[i], float(scale), keep_mean,
-                    keep_square, float(decay), float(rate * warm));
-      }
-      return;
-    }
-    at::_foreach_mul_(means, keep_mean);
-    at::_foreach_add_(means, gradients, scale * (1 - keep_mean));
-    at::_foreach_mul_(squares, keep_square);
-    at::_foreach_addcmul_(squares, gradients, gradients, scale * scale * (1 - keep_square));
-    const std::vector<at::Tensor> roots = at::_foreach_sqrt(squares);
-    at::_foreach_add_(roots, 1e-7);
-    if (decay != 1) at::_foreach_mul_(values, decay);
-    at::_foreach_addcdiv_(values, means, roots, -rate * warm);
-  }
-};
-
-double sum_of_squares(const Parameters& gradients) {
-  std::vector<at::Tensor> all;
-  for (const auto& [name, gradient] : gradients) all.push_back(gradient.flatten());
-  if (all.front().is_cuda()) return at::stack(at::_foreach_norm(all)).square().sum().item<double>();
-  for (at::Tensor& gradient : all) gradient = gradient.dot(gradient);
-  return at::stack(all).sum().item<double>();
+void adam_step(at::Tensor& values, const at::Tensor& gradient, at::Tensor& mean, at::Tensor& square,
+               double scale, double step, double rate, double weight_decay) {
+  constexpr double keep_mean = 0.9, keep_square = 0.99;
+  const double warm = std::sqrt(1 - std::pow(keep_square, step)) / (1 - std::pow(keep_mean, step));
+  const double decay = 1 - rate * weight_decay * (values.dim() == 2);
+  if (values.is_cpu())
+    return fused::adam(values, gradient.contiguous(), mean, square, float(scale), keep_mean, keep_square,
+                       float(decay), float(rate * warm));
+  mean.mul_(keep_mean).add_(gradient, scale * (1 - keep_mean));
+  square.mul_(keep_square).addcmul_(gradient, gradient, scale * scale * (1 - keep_square));
+  values.mul_(decay).addcdiv_(mean, square.sqrt().add_(1e-7), -rate * warm);
 }
 
 }  // namespace
@@ -115,24 +86,17 @@ void Optimiser::update(Parameters& parameters, const Parameters& gradients, Para
     return muon_rate > 0 && parameters.at(name).dim() == 2 && !name.starts_with("heads.") &&
            !name.ends_with(".table");
   };
-  if (gradients.empty()) return;
-  std::map<std::pair<double, double>, AdamGroup> by_rates;
+  std::vector<at::Tensor> norms;
+  std::vector<std::string> names;  // that Adam takes
   std::map<std::array<std::int64_t, 3>, MuonGroup> by_shape;
   for (const auto& [name, gradient] : gradients) {
+    norms.push_back(gradient.flatten().dot(gradient.flatten()));
     if (!state.contains("mean." + name)) {
       state["mean." + name] = gradient.new_zeros(gradient.sizes());
       if (!uses_muon(name)) state["square." + name] = gradient.new_zeros(gradient.sizes());
     }
     if (!uses_muon(name)) {
-      const double rate = pace * (name.ends_with(".table") ? table_rate : adam_rate);
-      const double decay = gradient.dim() == 2 ? weight_decay : 0;
-      AdamGroup& group = by_rates[{rate, decay}];
-      group.values.push_back(parameters.at(name));
-      group.gradients.push_back(gradient);
-      group.means.push_back(state.at("mean." + name));
-      group.squares.push_back(state.at("square." + name));
-      group.rate = rate;
-      group.weight_decay = decay;
+      names.push_back(name);
       continue;
     }
     const int parts = name.ends_with(".gates") ? 2 : 1;
@@ -142,14 +106,17 @@ void Optimiser::update(Parameters& parameters, const Parameters& gradients, Para
     group.momenta.push_back(state.at("mean." + name));
     group.parts = parts;
   }
-  const double squares = sum_of_squares(gradients);
+  if (norms.empty()) return;
+  const auto squares = at::stack(norms).sum().item<double>();
   if (!std::isfinite(squares)) return;
   const double scale = std::min(1.0, clip / std::sqrt(squares));
-  for_each_in_parallel(by_shape.size() + by_rates.size(), threads, [&](std::size_t i, int) {
+  for_each_in_parallel(by_shape.size() + names.size(), threads, [&](std::size_t i, int) {
     prepare_torch();
     if (i < by_shape.size())
       return std::next(by_shape.begin(), long(i))->second.step(scale, pace * muon_rate, weight_decay);
-    std::next(by_rates.begin(), long(i - by_shape.size()))->second.step(scale, double(step));
+    const std::string& name = names[i - by_shape.size()];
+    adam_step(parameters.at(name), gradients.at(name), state.at("mean." + name), state.at("square." + name),
+              scale, double(step), pace * (name.ends_with(".table") ? table_rate : adam_rate), weight_decay);
   });
 }
 

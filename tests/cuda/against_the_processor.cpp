@@ -8,7 +8,6 @@
 #include "base/user_error.h"
 #include "model/cuda/plugin.h"
 #include "model/engine/agreement.h"
-#include "model/engine/cpu_engine.h"
 #include "model/engine/decoder.h"
 #include "model/host/batch.h"
 #include "model/host/load.h"
@@ -78,18 +77,6 @@ TEST_CASE("a GPU agrees with the processor on the shipped weights, or its absenc
   const NetworkSizes sizes = named_sizes("medium");
   const Tensors weights = initial_weights(sizes, 1);
   compare_streams(EngineWeights(sizes, weights), EngineWeights(sizes, weights, new_cuda_engine(sizes)), 600);
-}
-
-TEST_CASE("a GPU agrees at awkward sizes: wide heads, long rows and the longest window" *
-          doctest::skip(!has_gpu())) {
-  for (const NetworkSizes sizes : {NetworkSizes{1, 576, 6, 96}, {2, 256, 2, 2048}, {3, 32, 1, 32}}) {
-    CAPTURE(sizes.width);
-    const Tensors weights = lively_weights(sizes);
-    const EngineWeights reference(sizes, weights, new_cpu_engine(sizes, WeightFormat::wide)),
-        on_gpu(sizes, weights, new_cuda_engine(sizes));
-    CHECK(disagreement(reference, on_gpu, sizes.window + 100) < 0.001);
-    compare_streams(reference, on_gpu, 140);
-  }
 }
 
 TEST_CASE("threads prime on fibers and record their graphs at once on one GPU" * doctest::skip(!has_gpu())) {

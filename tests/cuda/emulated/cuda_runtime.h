@@ -91,30 +91,13 @@ inline const cudaStream_t cudaStreamPerThread = &per_thread_work;
 struct cudaDeviceProp {
   const char* name = "emulated";
 };
-struct cudaFuncAttributes {
-  int ptxVersion;
-};
-enum { cudaLaunchAttributeProgrammaticStreamSerialization };
-struct cudaLaunchAttribute {
-  int id;
-  struct {
-    int programmaticStreamSerializationAllowed;
-  } val;
-};
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   cudaStream_t stream;
-  cudaLaunchAttribute* attrs;
-  unsigned numAttrs;
 };
 
 inline const char* cudaGetErrorString(cudaError_t) { return ""; }
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp*, int) { return cudaSuccess; }
-template <class Kernel>
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel) {
-  attributes->ptxVersion = 75;  // kernels run one after another
-  return cudaSuccess;
-}
 
 /// Fresh memory reads as not a number.
 template <class Value>
